@@ -1,0 +1,1 @@
+"""Members, bills, roll calls and ballots, and the view of them that a model may see."""

@@ -1,0 +1,1 @@
+"""Graphs over members and over bills."""

@@ -1,0 +1,1 @@
+"""Vote models behind one protocol."""

@@ -1,0 +1,1 @@
+"""Immutable, hashed artifacts on disk. Knows nothing of votes."""

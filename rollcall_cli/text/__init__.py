@@ -1,0 +1,1 @@
+"""Cleaning, keywords, word vectors and sentence encoders."""
