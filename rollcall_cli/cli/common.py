@@ -1,0 +1,89 @@
+"""Options that many commands share, and running a stage from a command."""
+
+from collections.abc import Callable, Mapping
+from contextvars import ContextVar
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from rollcall_cli import options as opt
+from rollcall_cli.cli import render
+from rollcall_cli.stages.engine import Outcome, run_stage
+from rollcall_cli.stages.settings import make_options
+from rollcall_cli.store.workspace import Workspace, default_root
+
+Summary = dict[str, Any]
+
+WorkspaceOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--workspace",
+        metavar="DIR",
+        help="Where artifacts are kept (default: ROLLCALL_WORKSPACE, else ./rollcall-workspace).",
+    ),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+ForceOption = Annotated[bool, typer.Option("--force", help="Run even if nothing changed.")]
+SeedOption = Annotated[int | None, typer.Option("--seed", help="Seed of every random choice (default: 0).")]
+DeviceOption = Annotated[
+    opt.Device | None, typer.Option("--device", help="Where to train (default: auto, a GPU if there is one).")
+]
+PresetOption = Annotated[
+    opt.Preset | None,
+    typer.Option("--preset", help="`paper` is the method as printed; other options override it."),
+]
+FromOption = Annotated[
+    Path | None,
+    typer.Option("--from", metavar="FILE", help="Check your own table and publish it as this stage's output."),
+]
+
+# `--workspace` is accepted before the command's name too.
+leading_workspace: ContextVar[Path | None] = ContextVar("leading_workspace", default=None)
+
+
+def open_workspace(path: Path | None) -> Workspace:
+    return Workspace(path or leading_workspace.get() or default_root())
+
+
+def absolute(path: Path | None) -> str | None:
+    """Spell a path so that a later run from another folder finds it."""
+    return None if path is None else str(path.absolute())
+
+
+def name_or_path(value: str | None) -> str | None:
+    if value and value not in (opt.CORPUS, opt.LEARNED) and Path(value).exists():
+        return absolute(Path(value))
+    return value
+
+
+def as_json(outcome: Outcome) -> Summary:
+    artifact = outcome.artifact
+    return artifact.summary | {"stage": artifact.stage, "artifact": artifact.id, "reused": outcome.reused}
+
+
+def announce(outcome: Outcome) -> None:
+    artifact = outcome.artifact
+    what = "nothing changed, kept" if outcome.reused else "published"
+    render.tell(f"{artifact.stage}: {what} {artifact.id}")
+
+
+def execute(
+    stage: str,
+    values: Mapping[str, Any],
+    show: Callable[[Summary], None],
+    *,
+    workspace: Path | None,
+    json: bool,
+    force: bool,
+    preset: opt.Preset | None = None,
+) -> Outcome:
+    """Run a stage with the flags that were given (None means not given), and print its summary."""
+    options = make_options(stage, values, preset)
+    outcome = run_stage(open_workspace(workspace), stage, options, force=force, reporter=render.ConsoleReporter())
+    announce(outcome)
+    if json:
+        render.print_json(as_json(outcome))
+    else:
+        show(outcome.artifact.summary)
+    return outcome

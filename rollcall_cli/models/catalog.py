@@ -1,0 +1,38 @@
+"""The vote models by name. Imports none of them, so the CLI can list them."""
+
+from dataclasses import dataclass
+
+from rollcall_cli.errors import UsageError
+
+
+@dataclass(frozen=True)
+class ModelEntry:
+    location: str  # module:attribute, under rollcall_cli.models
+    description: str
+    trains_on: tuple[str, ...] = ()  # stages that `train` reads besides `split`
+    ratio_on: tuple[str, ...] = ()  # stages that `ratio` reads besides `train`
+    live: bool = False  # learns from roll calls held earlier in the test period
+
+
+MODELS: dict[str, ModelEntry] = {
+    "influence-gcn": ModelEntry(
+        "influence_gcn:InfluenceGCN",
+        "Method A: a GCN on the agreement graph and a BiLSTM on the bill's text",
+        trains_on=("influence", "embed-bills"),
+        ratio_on=("similarity",),
+    ),
+    "forecaster": ModelEntry(
+        "forecaster.model:Forecaster",
+        "Calibrated probabilities for every ballot; the model behind `predict`",
+        trains_on=("influence", "embed-bills", "similarity"),
+        live=True,
+    ),
+    "always-yea": ModelEntry("baselines:AlwaysYea", "Baseline: everyone votes yea"),
+    "party-rule": ModelEntry("baselines:PartyRule", "Baseline: a fixed rule on party, motion and sponsor"),
+}
+
+
+def entry(name: str) -> ModelEntry:
+    if name not in MODELS:
+        raise UsageError(f"There is no model {name!r}. Give --model one of: {', '.join(MODELS)}.")
+    return MODELS[name]

@@ -1,0 +1,74 @@
+"""Running several stages: each is built when a later one first asks for it."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from rollcall_cli.options import PAPER
+from rollcall_cli.progress import SILENT, Reporter
+from rollcall_cli.stages.engine import Outcome, build, require, stale_because
+from rollcall_cli.stages.settings import Plan, make_options
+from rollcall_cli.store.artifact import Artifact, DamagedError
+from rollcall_cli.store.workspace import Workspace
+
+
+class Chain:
+    """Builds a plan's artifacts on one corpus, beside the current ones and without replacing them."""
+
+    def __init__(self, workspace: Workspace, corpus: Artifact, plan: Plan, reporter: Reporter = SILENT) -> None:
+        self.workspace, self.plan, self.reporter = workspace, plan, reporter
+        self.outcomes = {"ingest": Outcome(corpus, reused=True)}
+
+    def get(self, stage: str) -> Artifact:
+        if stage not in self.outcomes:
+            self.outcomes[stage] = self._make(stage)
+        return self.outcomes[stage].artifact
+
+    def _make(self, stage: str) -> Outcome:
+        return build(self.workspace, stage, self.plan.options(stage), self.get, reporter=self.reporter)
+
+
+class CurrentChain(Chain):
+    """Brings the current artifacts up to date. A stage keeps the options it last ran with."""
+
+    def __init__(
+        self, workspace: Workspace, plan: Plan, reporter: Reporter, done: Callable[[Outcome], None]
+    ) -> None:
+        super().__init__(workspace, require(workspace, "ingest"), plan, reporter)
+        self.done = done
+
+    def _make(self, stage: str) -> Outcome:
+        outcome = self._keep(stage) or build(
+            self.workspace, stage, self._options(stage), self.get, reporter=self.reporter
+        )
+        self.workspace.make_current(outcome.artifact)
+        self.done(outcome)
+        return outcome
+
+    def _previous(self, stage: str) -> Artifact | None:
+        with suppress(DamagedError):
+            return self.workspace.current(stage)
+        return None
+
+    def _keep(self, stage: str) -> Outcome | None:
+        """Keep a table that came by `--from` while it is fresh, even if its file has gone."""
+        previous = self._previous(stage)
+        if previous is None or not previous.parameters.get("source") or self.plan.values.get(stage):
+            return None
+        self.get("split")
+        if stale_because(self.workspace, previous) or not self.workspace.find(previous.manifest.recipe):
+            return None
+        return Outcome(previous, reused=True)
+
+    def _options(self, stage: str) -> object:
+        previous, given = self._previous(stage), self.plan.values.get(stage, {})
+        kept = dict(previous.parameters) if previous else {}
+        preset = self.plan.preset
+        if preset:
+            kept = {name: value for name, value in kept.items() if name not in PAPER.get(stage, {})}
+        elif stage in ("ratio", "evaluate") and not previous and (trained := self._previous("train")):
+            preset = trained.parameters["preset"]
+        if stage == "split" and {"test_year", "test_start"} & given.keys():
+            kept |= dict.fromkeys(("test_year", "train_start", "test_start", "test_end"))
+        if given:
+            kept.pop("source", None)
+        return make_options(stage, kept | dict(given), preset)

@@ -1,0 +1,8 @@
+"""The options of `ingest`."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class IngestOptions:
+    paths: tuple[str, ...] = ()

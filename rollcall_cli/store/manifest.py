@@ -1,0 +1,41 @@
+"""What an artifact says about itself."""
+
+from typing import Annotated, Any
+
+import msgspec
+
+from rollcall_cli.store.hashing import hash_value
+
+FORMAT_VERSION = 1
+
+# Names from a manifest become paths, and a workspace may come from a stranger.
+Name = Annotated[str, msgspec.Meta(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*\Z")]
+
+
+class Link(msgspec.Struct, frozen=True):
+    """An input artifact: the hash of its recipe, and that of its result."""
+
+    id: Name
+    digest: str
+
+
+class Recipe(msgspec.Struct, frozen=True):
+    """Everything that decides an artifact's content."""
+
+    stage: Name
+    stage_version: int
+    parameters: dict[str, Any]
+    inputs: dict[Name, Link]
+    files: list[str]  # hashes of the outside files that were read
+
+    @property
+    def id(self) -> str:
+        return hash_value(msgspec.to_builtins(self))[:12]
+
+
+class Manifest(msgspec.Struct, frozen=True):
+    format_version: int
+    recipe: Recipe
+    outputs: dict[Name, str]  # file name to SHA-256
+    summary: dict[str, Any]  # what the stage prints
+    environment: dict[str, Any]  # library versions, device, encoder revision
