@@ -1,0 +1,103 @@
+"""govinfo's BILLSTATUS XML, in its unversioned, first and third schemas.
+
+Only direct child paths are used, since amendments and related bills reuse the tag names.
+"""
+
+import re
+
+from rollcall_cli.sources import congress
+from rollcall_cli.sources.collector import Collector
+from rollcall_cli.sources.markup import Element, plain_text, text_at
+from rollcall_cli.sources.records import Bill
+
+FORMAT = "billstatus"
+_INTRODUCED = re.compile(r"(Official|Short) Title(?:s|\(s\))? as Introduced", re.IGNORECASE)
+_REFERRAL = ("referred to", "reported original measure")
+
+
+class BillStatusReader:
+    def __init__(self, collector: Collector) -> None:
+        self._collector = collector
+        self._mentions: dict[tuple[str | None, ...], int] = {}
+
+    def read(self, root: Element) -> None:
+        bill = root.find("bill")
+        if bill is None:
+            raise ValueError("there is no <bill>")
+        fields = _children(bill)
+        kind = (fields.get("billType") or fields.get("type") or "").strip().lower()
+        number = (fields.get("billNumber") or fields.get("number") or "").strip()
+        term = (fields.get("congress") or "").strip()
+        if not (kind and number and term):
+            raise ValueError("<bill> lacks its type, number or congress")
+        titles = [_children(item) for item in bill.iterfind("titles/item")]
+        introduced: dict[str, str | None] = {}
+        for title in titles:
+            if match := _INTRODUCED.fullmatch(title.get("titleType") or ""):
+                introduced.setdefault(match[1].lower(), title.get("title"))
+        sponsor = bill.find("sponsors/item")
+        cosponsors = map(_children, bill.iterfind("cosponsors/item"))
+        actions = map(_children, bill.iterfind("actions/item"))
+        self._collector.bills.append(
+            Bill(
+                bill_id=f"{kind}{number}-{term}",
+                term=term,
+                measure_type=kind,
+                number=number,
+                introduced=fields.get("introducedDate"),
+                title=introduced.get("official") if titles else fields.get("title"),
+                short_title=introduced.get("short"),
+                latest_title=fields.get("title"),
+                policy_area=text_at(
+                    bill,
+                    "policyArea/name",
+                    "subjects/policyArea/name",
+                    "subjects/billSubjects/policyArea/name",
+                    "primarySubject/name",
+                ),
+                committees=_committees(bill, "House" if kind.startswith("h") else "Senate"),
+                source=FORMAT,
+                updated=fields.get("updateDate") or "",
+                sponsor=None if sponsor is None else self._mention(_children(sponsor), term),
+                cosponsors=[
+                    (self._mention(c, term), c.get("sponsorshipDate"), c.get("sponsorshipWithdrawnDate"))
+                    for c in cosponsors
+                ],
+                summaries=_summaries(bill),
+                actions=[(action.get("actionDate"), text) for action in actions if (text := action.get("text"))],
+            )
+        )
+
+    def _mention(self, person: dict[str, str | None], term: str) -> int:
+        key = (person.get("bioguideId"), person.get("fullName"), term)
+        if (index := self._mentions.get(key)) is None:
+            # The oldest schema has the party and state only in "Sen. Doe, Jane [R-WY]".
+            label = re.search(r"\[(\w+)-([A-Z]{2})", key[1] or "")
+            party, state = label.groups() if label else (person.get("party"), person.get("state"))
+            mention = congress.mention("bioguide", key[0], key[1], state, party, congress=term)
+            index = self._mentions[key] = self._collector.mention(mention)
+        return index
+
+
+def _children(element: Element) -> dict[str, str | None]:
+    return {child.tag: child.text for child in element}
+
+
+def _committees(bill: Element, origin: str) -> list[str]:
+    """Named as in the scraper's JSON ("House Ways and Means"), so that the two sources agree."""
+    return [
+        f"{origin} {(item.findtext('name') or '').removesuffix(' Committee')}"
+        for path in ("committees/billCommittees/item", "committees/item")
+        for item in bill.iterfind(path)
+        if item.findtext("chamber") == origin
+        and any((name.text or "").lower() in _REFERRAL for name in item.iterfind("activities/item/name"))
+    ]
+
+
+def _summaries(bill: Element) -> list[tuple[str | None, str, bool]]:
+    return [
+        (item.findtext("actionDate"), text, False)
+        for path in ("summaries/billSummaries/item", "summaries/summary")
+        for item in bill.iterfind(path)
+        if (text := plain_text(item.findtext("text") or item.findtext("cdata/text") or ""))
+    ]

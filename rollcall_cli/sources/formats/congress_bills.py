@@ -1,0 +1,118 @@
+"""Bills as the unitedstates/congress scraper writes them: one data.json each."""
+
+import msgspec
+
+from rollcall_cli.sources import congress
+from rollcall_cli.sources.collector import Collector
+from rollcall_cli.sources.records import Bill
+
+FORMAT = "congress-bills"
+
+
+class _Sponsor(msgspec.Struct, gc=False):
+    bioguide_id: str | None = None
+    thomas_id: str | int | None = None
+    name: str | None = None
+    state: str | None = None
+    sponsored_at: str | None = None
+    withdrawn_at: str | None = None
+
+
+class _Title(msgspec.Struct, gc=False):
+    title: str | None = None
+    type: str | None = None
+    stage: str | None = msgspec.field(name="as", default=None)
+    is_for_portion: bool | None = None
+
+
+class _Dated(msgspec.Struct, gc=False):
+    text: str | None = None
+    date: str | None = None
+    acted_at: str | None = None
+
+
+class _Committee(msgspec.Struct):
+    committee: str
+    activity: list[str] = []
+    subcommittee: str | None = None
+
+
+class _Bill(msgspec.Struct):
+    bill_id: str
+    bill_type: str
+    number: str | int
+    congress: str | int
+    introduced_at: str | None = None
+    updated_at: str | None = None
+    official_title: str | None = None
+    short_title: str | None = None
+    titles: list[_Title] | None = None
+    subjects_top_term: str | None = None
+    summary: _Dated | None = None
+    sponsor: _Sponsor | None = None
+    cosponsors: list[_Sponsor] | None = None
+    actions: list[_Dated] | None = None
+    committees: list[_Committee] | None = None
+
+
+_DECODER = msgspec.json.Decoder(_Bill)
+
+
+class BillReader:
+    def __init__(self, collector: Collector) -> None:
+        self._collector = collector
+        self._mentions: dict[tuple[object, ...], int] = {}
+
+    def read(self, data: bytes) -> None:
+        bill = _DECODER.decode(data)
+        term = str(bill.congress)
+        origin = "House " if bill.bill_type.startswith("h") else "Senate "
+        summary = bill.summary
+        self._collector.bills.append(
+            Bill(
+                bill_id=bill.bill_id,
+                term=term,
+                measure_type=bill.bill_type,
+                number=str(bill.number),
+                introduced=bill.introduced_at,
+                title=_as_introduced(bill.titles, "official") if bill.titles else bill.official_title,
+                short_title=_as_introduced(bill.titles, "short") if bill.titles else bill.short_title,
+                latest_title=bill.official_title or bill.short_title,
+                policy_area=bill.subjects_top_term,
+                committees=[
+                    entry.committee
+                    for entry in bill.committees or ()
+                    if entry.committee.startswith(origin)
+                    and not entry.subcommittee
+                    and ("referral" in entry.activity or "origin" in entry.activity)
+                ],
+                source=FORMAT,
+                updated=bill.updated_at or "",
+                sponsor=self._mention(bill.sponsor, term) if bill.sponsor and _is_named(bill.sponsor) else None,
+                cosponsors=[
+                    (self._mention(person, term), person.sponsored_at, person.withdrawn_at)
+                    for person in bill.cosponsors or ()
+                ],
+                summaries=[(summary.date, summary.text, True)] if summary and summary.text else [],
+                actions=[(action.acted_at, action.text) for action in bill.actions or () if action.text],
+            )
+        )
+
+    def _mention(self, person: _Sponsor, term: str) -> int:
+        key = (person.bioguide_id, person.thomas_id, person.name, person.state, term)
+        if (index := self._mentions.get(key)) is None:
+            scheme = "bioguide" if person.bioguide_id else "thomas"
+            identifier = person.bioguide_id or person.thomas_id
+            mention = congress.mention(scheme, identifier, person.name, person.state, congress=term)
+            index = self._mentions[key] = self._collector.mention(mention)
+        return index
+
+
+def _is_named(person: _Sponsor) -> bool:
+    """False for a committee as sponsor, which has a name but neither id nor state."""
+    return bool(person.bioguide_id or person.thomas_id or (person.name and person.state))
+
+
+def _as_introduced(titles: list[_Title], kind: str) -> str | None:
+    whole = (t for t in titles if t.type == kind and t.stage == "introduced" and not t.is_for_portion)
+    return next((t.title for t in whole), None)

@@ -1,0 +1,148 @@
+"""Roll calls as the unitedstates/congress scraper writes them: one data.json each."""
+
+import datetime as dt
+import re
+from typing import Any
+
+import msgspec
+
+from rollcall_cli.sources import congress
+from rollcall_cli.sources.choices import choice_of
+from rollcall_cli.sources.collector import Collector
+from rollcall_cli.sources.motions import motion_of, passed_of
+from rollcall_cli.sources.records import RollCall
+
+FORMAT = "congress-votes"
+_SENATE_QUESTION = re.compile(
+    r"\s*(\(|Re:|S\.\s?(Amdt|Res|J\.|Con|\d)|H\.\s?(R\.|J\.|Con|Res)|PN\d|Treaty Doc).*", re.DOTALL
+)
+
+
+class _Voter(msgspec.Struct, frozen=True, gc=False):
+    id: str | None = None
+    display_name: str | None = None
+    party: str | None = None
+    state: str | None = None
+
+
+class _Measure(msgspec.Struct):
+    type: str
+    number: int | str
+    congress: int | str
+
+
+class _Vote(msgspec.Struct):
+    vote_id: str
+    chamber: str
+    congress: int
+    number: int
+    date: str
+    votes: dict[str, list[_Voter | str]]
+    question: str | None = None
+    type: str | None = None
+    subject: str | None = None
+    category: str | None = None
+    requires: str | None = None
+    result: str | None = None
+    result_text: str | None = None
+    bill: _Measure | None = None
+    amendment: dict[str, Any] | None = None
+    nomination: dict[str, Any] | None = None
+
+
+_DECODER = msgspec.json.Decoder(_Vote, strict=False)
+
+
+class _Voters(dict[_Voter | str, int]):
+    """The mention of each voter in one chamber and Congress, made on first sight."""
+
+    def __init__(self, collector: Collector, chamber: str, term: int) -> None:
+        self.collector, self.chamber, self.term = collector, chamber, term
+
+    def __missing__(self, voter: _Voter | str) -> int:
+        if isinstance(voter, str):
+            raise ValueError(f"{voter!r} is not a voter")
+        scheme = "lis" if re.fullmatch(r"S\d{3}", voter.id or "") else "bioguide"
+        mention = congress.mention(
+            scheme, voter.id, voter.display_name, voter.state, voter.party, chamber=self.chamber, congress=self.term
+        )
+        self[voter] = self.collector.mention(mention)
+        return self[voter]
+
+
+class VoteReader:
+    def __init__(self, collector: Collector) -> None:
+        self._collector = collector
+        self._voters: dict[tuple[str, int], _Voters] = {}
+
+    def read(self, data: bytes) -> None:
+        vote = _DECODER.decode(data)
+        report = self._collector.report
+        if vote.category == "quorum" or vote.requires == "QUORUM":
+            return report.skip("quorum calls", vote.vote_id)
+        unknown = [option for option in vote.votes if choice_of(option) is None]
+        if vote.category == "leadership" or (unknown and congress.is_election(vote.question)):
+            return report.skip("elections, where ballots name candidates", vote.vote_id)
+        if unknown:
+            raise ValueError(f"{unknown[0]!r} under `votes` is not a known way to vote")
+        if vote.chamber not in congress.CHAMBERS:
+            raise ValueError(f"the chamber is {vote.chamber!r}, not h or s")
+
+        rollcall = _rollcall(vote)
+        key = (rollcall.chamber, vote.congress)
+        voters = self._voters.setdefault(key, _Voters(self._collector, *key))
+        groups = []
+        for option, members in vote.votes.items():
+            choice = str(choice_of(option))
+            if vote.chamber == "s" and "VP" in members:
+                rollcall.tie_break = choice
+                members.remove("VP")
+            groups.append((option, choice, list(map(voters.__getitem__, members))))
+        return self._collector.add_rollcall(rollcall, groups)
+
+
+def _rollcall(vote: _Vote) -> RollCall:
+    chamber = congress.CHAMBERS[vote.chamber]
+    question, subject, author = _house_wording(vote) if chamber == "house" else _senate_wording(vote)
+    motion = motion_of(question)
+    threshold, base, assumed = congress.threshold(vote.requires, chamber, motion)
+    bill = vote.bill
+    return RollCall(
+        rollcall_id=vote.vote_id,
+        chamber=chamber,
+        term=str(vote.congress),
+        number=vote.number,
+        date=dt.date.fromisoformat(vote.date[:10]),
+        bill_id=f"{bill.type}{bill.number}-{bill.congress}" if bill else None,
+        measure_type=bill.type if bill else None,
+        motion=motion,
+        question=question,
+        subject=subject,
+        author_line=author,
+        threshold=threshold,
+        threshold_base=base,
+        threshold_assumed=assumed,
+        result=vote.result or vote.result_text,
+        passed=passed_of(vote.result or vote.result_text),
+        source=FORMAT,
+    )
+
+
+def _house_wording(vote: _Vote) -> tuple[str | None, str | None, str | None]:
+    """The question, subject and author line. The scraper appends ": H R 1 Title" to the Clerk's question."""
+    question = congress.join_text((vote.question or vote.type or "").split(": ")[0])
+    amendment = vote.amendment or {}
+    author = str(amendment.get("author") or "")
+    subject = congress.join_text(author, str(amendment.get("purpose") or ""), vote.subject)
+    return question, subject, author or congress.motion_author(question)
+
+
+def _senate_wording(vote: _Vote) -> tuple[str | None, str | None, str | None]:
+    question, title = vote.type or vote.question or "", vote.subject
+    if title and title.startswith("On the Cloture Motion"):  # the scraper swaps the two on cloture
+        title = vote.question
+    question = _SENATE_QUESTION.sub("", question)
+    if vote.nomination and vote.nomination.get("title"):
+        return question, congress.join_text(str(vote.nomination["title"])), None
+    purpose = str((vote.amendment or {}).get("purpose") or "")
+    return question, congress.senate_subject(title, purpose), congress.senate_author(title)

@@ -1,0 +1,67 @@
+"""From a chamber's free wording to the fixed motions, and from its results to passed or failed."""
+
+import re
+from functools import lru_cache
+
+# The first match wins, so a motion about another motion (to table it, to end debate on it) comes first.
+# Early records run words together ("TORECOMMIT"), hence the few word boundaries.
+_MOTIONS = [
+    (motion, re.compile(pattern, re.IGNORECASE))
+    for motion, pattern in (
+        ("cloture", r"cloture"),
+        ("table", r"(\b|to)tabl(e|ing)"),
+        ("previous-question", r"previous\s*ques"),
+        ("procedural", r"reconsider|postpone|motion to waive|point of order|ruling|decision of the chair"),
+        ("suspension", r"suspen(d|sion)"),
+        ("amendment", r"amendment\s*(on|to)( the)? motion\s*to\s*recommit"),
+        ("recommit", r"recommit|\bcommit\b|\b(re-?)?refer\b"),
+        ("instruct", r"instruct"),
+        ("proceed", r"to proceed(?! in order)|consideration|to consider|discharge|house now consider"),
+        ("veto-override", r"veto|objections? of the president|overrid|not\s*withstanding"),
+        ("conference-report", r"conference\s*(committee\s*)?rep"),
+        ("procedural", r"conferen|conferee|disagree to|insist|(enacting|resolving) clause|immediate effect"),
+        ("concur", r"concur(?!rent)|recede|(senate|house|\bs\.)\s*(amendment|amdt|adt)"),
+        ("nomination", r"nominat|confirmation|advice and consent|appointment"),
+        ("treaty", r"treaty|ratification"),
+        ("impeachment", r"impeach|guilty|\barticle (i+|iv|v|\d)\b"),
+        ("journal", r"journal"),
+        ("adjourn", r"adjourn|\brise\b|\brecess\b"),
+        ("passage", r"passage|\bpass(ed)?\b|(third|3rd|final) reading|\bfinal\b"),
+        ("amendment", r"(?<!constitutional )amendment|amdt|substitute|\bamend\b"),
+        ("passage", r"resolution|adopt|agreeing to|agree to"),
+        ("procedural", r"motion|permi|to sit|exhibit|words|hour of meeting|shall "),
+    )
+]
+_RULE = re.compile(
+    r"^\W*(rule\b|(a )?resolution\s+)?\W*"
+    r"((provid\w+|relating|for)\s*(for|to)?\s*(the\s*)?(further\s*)?"
+    r"(consi?der|disposition|adoption|recommittal|motions? to suspend|concurrence|a motion)"
+    r"|waiv\w+|consideration of|(rule\s*)?(for|on) h\.?\s*r)",
+    re.IGNORECASE,
+)
+_FAILED = re.compile(r"\bfail|reject|defeat|\bnot\b|\blost\b|lapsed|veto sustained|^(no|false|0)$", re.I)
+_PASSED = re.compile(
+    r"\bpass|agreed|adopt|confirmed|overridden|carried|approved|guilty|sustained|well taken|^(yes|true|1)$", re.I
+)
+
+
+@lru_cache(maxsize=4096)
+def motion_of(question: str | None) -> str:
+    """One of MOTIONS. `rule` depends on the measure, not the wording: see `is_rule`."""
+    if question and re.search(r"engrossment", question, re.IGNORECASE):
+        return "procedural"
+    return next((motion for motion, pattern in _MOTIONS if pattern.search(question or "")), "other")
+
+
+def is_rule(title: str | None) -> bool:
+    """Whether a House resolution with this title sets the terms of debate on another measure."""
+    return bool(_RULE.search(title or ""))
+
+
+def passed_of(result: str | None) -> bool | None:
+    """What the source says of the outcome. Never computed from the tally, since thresholds differ."""
+    if not result:
+        return None
+    if _FAILED.search(result):
+        return False
+    return True if _PASSED.search(result) else None

@@ -1,0 +1,28 @@
+"""Comparing people's names across sources."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_NOT_NAMES = frozenset(["rep", "sen", "del", "mr", "mrs", "ms", "dr", "jr", "sr", "ii", "iii", "iv"])
+
+
+@lru_cache(maxsize=65536)
+def words(text: str | None) -> tuple[str, ...]:
+    """The words of a name, without accents, case, punctuation or honorifics."""
+    decomposed = unicodedata.normalize("NFKD", (text or "").casefold())
+    plain = "".join(c for c in decomposed if not unicodedata.combining(c) and c not in "'’")
+    return tuple(word for word in re.findall(r"\w+", plain) if word not in _NOT_NAMES)
+
+
+def split_label(label: str) -> tuple[str, str]:
+    """The surname and given names in a clerk's label: "Smith (NJ)", "Rep. Miller, George [D-CA-7]"."""
+    bare = re.sub(r"^(Rep|Sen|Del|Resident Commissioner)\.? |\s*[(\[].*?[)\]]", "", label)
+    last, _, given = bare.partition(",")
+    return last.strip(), given.split(",")[0].strip()
+
+
+def given_names_agree(written: str, known: str) -> bool:
+    """Whether the first written name or initial starts like any known one."""
+    first = words(written)[:1]
+    return bool(first) and any(name.startswith(first[0]) for name in words(known))

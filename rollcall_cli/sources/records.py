@@ -1,0 +1,97 @@
+"""What readers produce, before people are identified and duplicates are merged."""
+
+import datetime as dt
+
+import msgspec
+
+
+class Mention(msgspec.Struct, frozen=True, gc=False):
+    """A person as one record names them. `identity.py` decides which mentions are the same member."""
+
+    scheme: str  # whose id this is: bioguide, lis, thomas, icpsr, legiscan...
+    id: str | None  # None where the source has no id, or a placeholder
+    name: str | None = None
+    last_name: str | None = None
+    state: str | None = None
+    party: str | None = None
+    district: str | None = None
+    # Where a name without an id is looked for.
+    chamber: str | None = None
+    term: str | None = None
+
+
+class Service(msgspec.Struct, frozen=True):
+    """A stretch of time in one seat and one party."""
+
+    chamber: str
+    start: dt.date
+    end: dt.date
+    state: str | None
+    party: str | None
+
+
+class Person(msgspec.Struct):
+    """An entry of a roster or crosswalk."""
+
+    scheme: str
+    id: str
+    name: str | None = None
+    last_name: str | None = None
+    state: str | None = None
+    district: str | None = None
+    party: str | None = None
+    aliases: list[tuple[str, str]] = []  # (scheme, id)
+    given_names: str = ""  # first, middle and nickname, to tell namesakes apart
+    born: int | None = None
+    service: list[Service] = []
+
+
+class RollCall(msgspec.Struct, kw_only=True):
+    """A row of the corpus's `rollcalls`, with what is needed to check and order it."""
+
+    rollcall_id: str
+    chamber: str
+    committee: bool = False
+    term: str | None = None
+    number: int | None = None
+    date: dt.date
+    bill_id: str | None = None
+    measure_type: str | None = None
+    motion: str = "other"
+    question: str | None = None
+    subject: str | None = None
+    mover_id: str | None = None
+    threshold: str = "1/2"
+    threshold_base: str = "voting"
+    threshold_assumed: bool = True
+    result: str | None = None
+    passed: bool | None = None
+    tie_break: str | None = None
+    source: str
+
+    mover: int | None = None  # a mention, where the source identifies the mover
+    author_line: str | None = None  # where it only names them: "McCaul of Texas Amendment No. 5"
+    declared: tuple[int, int] | None = None  # the source's own count of yeas and nays
+    order: str = ""  # sorts the roll calls of one day
+
+
+class Bill(msgspec.Struct, kw_only=True):
+    """A row of `bills` with its dated records. Dates are ISO text, parsed later in bulk."""
+
+    bill_id: str
+    term: str | None = None
+    measure_type: str | None = None
+    number: str | None = None
+    introduced: str | None = None
+    title: str | None = None
+    short_title: str | None = None
+    latest_title: str | None = None
+    policy_area: str | None = None
+    committees: list[str] = []
+    source: str
+    updated: str = ""  # of two records from one kind of source, the later is kept
+
+    sponsor: int | None = None  # a mention
+    cosponsors: list[tuple[int, str | None, str | None]] = []  # mention, joined, withdrawn
+    summaries: list[tuple[str | None, str, bool]] = []  # date, text, latest_only
+    actions: list[tuple[str | None, str]] = []  # date, text
