@@ -102,6 +102,7 @@ class RatioOptions:
 @dataclass(frozen=True)
 class EvaluateOptions:
     cut: Cut = "two-way"
+    against: str | None = None  # another model's predictions file
     source: str | None = None
 
 

@@ -1,6 +1,8 @@
 """Options that many commands share, and running a stage from a command."""
 
+import os
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,7 +13,8 @@ from rollcall_cli import options as opt
 from rollcall_cli.cli import render
 from rollcall_cli.stages.engine import Outcome, run_stage
 from rollcall_cli.stages.settings import make_options
-from rollcall_cli.store.workspace import Workspace, default_root
+from rollcall_cli.store.artifact import DamagedError
+from rollcall_cli.store.workspace import Workspace
 
 Summary = dict[str, Any]
 
@@ -35,15 +38,29 @@ PresetOption = Annotated[
 ]
 FromOption = Annotated[
     Path | None,
-    typer.Option("--from", metavar="FILE", help="Check your own table and publish it as this stage's output."),
+    typer.Option(
+        "--from", metavar="FILE", help="Check your own table and publish it as this stage's output."
+    ),
 ]
 
 # `--workspace` is accepted before the command's name too.
 leading_workspace: ContextVar[Path | None] = ContextVar("leading_workspace", default=None)
 
 
+def named_workspace(path: Path | None) -> Path | None:
+    named = path or leading_workspace.get() or os.environ.get("ROLLCALL_WORKSPACE")
+    return Path(named) if named else None
+
+
 def open_workspace(path: Path | None) -> Workspace:
-    return Workspace(path or leading_workspace.get() or default_root())
+    return Workspace(named_workspace(path) or Path("rollcall-workspace"))
+
+
+def trained_preset(path: Path | None) -> opt.Preset | None:
+    with suppress(DamagedError):  # reported by the stage, if it turns out to need the model
+        if trained := open_workspace(path).current("train"):
+            return trained.parameters["preset"]
+    return None
 
 
 def absolute(path: Path | None) -> str | None:
@@ -55,6 +72,14 @@ def name_or_path(value: str | None) -> str | None:
     if value and value not in (opt.CORPUS, opt.LEARNED) and Path(value).exists():
         return absolute(Path(value))
     return value
+
+
+def portable(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Make the paths among a stage's options absolute, so that `run` can repeat it from any folder."""
+    paths = {name: absolute(Path(values[name])) for name in ("source", "against") if values.get(name)}
+    return {**values, **paths} | {
+        name: name_or_path(values[name]) for name in ("vectors", "encoder") if name in values
+    }
 
 
 def as_json(outcome: Outcome) -> Summary:
@@ -79,8 +104,10 @@ def execute(
     preset: opt.Preset | None = None,
 ) -> Outcome:
     """Run a stage with the flags that were given (None means not given), and print its summary."""
-    options = make_options(stage, values, preset)
-    outcome = run_stage(open_workspace(workspace), stage, options, force=force, reporter=render.ConsoleReporter())
+    options = make_options(stage, portable(values), preset)
+    outcome = run_stage(
+        open_workspace(workspace), stage, options, force=force, reporter=render.ConsoleReporter()
+    )
     announce(outcome)
     if json:
         render.print_json(as_json(outcome))

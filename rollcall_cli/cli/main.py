@@ -7,7 +7,7 @@ import typer
 from typer.core import TyperGroup
 
 from rollcall_cli import __version__
-from rollcall_cli.cli import ingest, render
+from rollcall_cli.cli import backtest, evaluate, graphs, ingest, modelling, render, run, split, workspace
 from rollcall_cli.cli.common import WorkspaceOption, leading_workspace
 from rollcall_cli.errors import RollcallError
 
@@ -22,14 +22,20 @@ class _Commands(TyperGroup):
         except BrokenPipeError:
             raise  # typer ends quietly when a reader such as `head` has had enough
         except OSError as error:
-            remedy = "Free some space" if error.errno == errno.ENOSPC else "Check the path and its permissions"
+            remedy = (
+                "Free some space" if error.errno == errno.ENOSPC else "Check the path and its permissions"
+            )
             place = f"{error.filename}: " if error.filename else ""
             render.tell(f"Error: {place}{error.strerror or error}. {remedy}, then run this again.", "red")
             raise typer.Exit(1) from None
 
 
 app = typer.Typer(
-    cls=_Commands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+    cls=_Commands,
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
 )
 
 
@@ -51,7 +57,21 @@ def root(
 
 
 for command in (
+    run.demo,
     ingest.ingest,
+    split.split,
+    graphs.influence,
+    graphs.embed_bills,
+    graphs.similarity,
+    modelling.train,
+    modelling.rank,
+    modelling.ratio,
+    evaluate.evaluate,
+    run.run,
+    backtest.backtest,
+    workspace.status,
+    workspace.export,
+    workspace.gc,
 ):
     app.command()(command)
 

@@ -32,6 +32,10 @@ MODELS: dict[str, ModelEntry] = {
 }
 
 
+# The forecaster's groups of features, each of which `--without` can leave out.
+FEATURE_GROUPS = ("text", "text-stages", "sponsors", "actions", "history", "influence", "cosponsorship")
+
+
 def entry(name: str) -> ModelEntry:
     if name not in MODELS:
         raise UsageError(f"There is no model {name!r}. Give --model one of: {', '.join(MODELS)}.")

@@ -7,6 +7,7 @@ from rollcall_cli.options import PAPER
 from rollcall_cli.progress import SILENT, Reporter
 from rollcall_cli.stages.engine import Outcome, build, require, stale_because
 from rollcall_cli.stages.settings import Plan, make_options
+from rollcall_cli.stages.table import CHAIN
 from rollcall_cli.store.artifact import Artifact, DamagedError
 from rollcall_cli.store.workspace import Workspace
 
@@ -14,7 +15,9 @@ from rollcall_cli.store.workspace import Workspace
 class Chain:
     """Builds a plan's artifacts on one corpus, beside the current ones and without replacing them."""
 
-    def __init__(self, workspace: Workspace, corpus: Artifact, plan: Plan, reporter: Reporter = SILENT) -> None:
+    def __init__(
+        self, workspace: Workspace, corpus: Artifact, plan: Plan, reporter: Reporter = SILENT
+    ) -> None:
         self.workspace, self.plan, self.reporter = workspace, plan, reporter
         self.outcomes = {"ingest": Outcome(corpus, reused=True)}
 
@@ -35,6 +38,14 @@ class CurrentChain(Chain):
     ) -> None:
         super().__init__(workspace, require(workspace, "ingest"), plan, reporter)
         self.done = done
+
+    def run(self) -> Outcome:
+        """Make what `evaluate` needs, and refresh any other stage of the chain that has been run or set."""
+        for stage in CHAIN:
+            if self.workspace.has_current(stage) or self.plan.values.get(stage):
+                self.get(stage)
+        self.get("evaluate")
+        return self.outcomes["evaluate"]
 
     def _make(self, stage: str) -> Outcome:
         outcome = self._keep(stage) or build(

@@ -3,7 +3,7 @@
 import importlib
 import platform
 import sys
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -19,7 +19,16 @@ from rollcall_cli.store.workspace import Workspace
 
 Options = TypeVar("Options")
 
-_LIBRARIES = ("numpy", "polars", "sklearn", "xgboost", "torch", "torch_geometric", "sentence_transformers", "gensim")
+_LIBRARIES = (
+    "numpy",
+    "polars",
+    "sklearn",
+    "xgboost",
+    "torch",
+    "torch_geometric",
+    "sentence_transformers",
+    "gensim",
+)
 
 
 @dataclass(frozen=True)
@@ -54,7 +63,7 @@ def build(
     recipe = Recipe(
         name,
         stage.version,
-        msgspec.json.decode(msgspec.json.encode(options)),
+        as_parameters(options),
         {need: artifact.link for need, artifact in inputs.items()},
         [hash_path(path) for path in stage.files(options)],
     )
@@ -71,6 +80,11 @@ def build(
         return summary
 
     return Outcome(workspace.publish(recipe, write, replace=force), reused=False)
+
+
+def as_parameters(options: Any) -> dict[str, Any]:
+    """Return every option, defaults included, as JSON would give it back."""
+    return msgspec.json.decode(msgspec.json.encode(asdict(options)))
 
 
 def run_stage(

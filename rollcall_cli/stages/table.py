@@ -35,7 +35,9 @@ class Stage:
 
 def local(*names: str | None) -> list[Path]:
     """Return those of the names that are paths here; the others are names to download."""
-    return [Path(name) for name in names if name not in (opt.CORPUS, opt.LEARNED) and name and Path(name).exists()]
+    return [
+        Path(name) for name in names if name not in (opt.CORPUS, opt.LEARNED) and name and Path(name).exists()
+    ]
 
 
 def existing(*names: str | None) -> list[Path]:
@@ -85,7 +87,13 @@ STAGES: dict[str, Stage] = {
             opt.RatioOptions,
             lambda o, get: ("train", *entry(get("train").parameters["model"]).ratio_on),
         ),
-        _swappable("evaluate", 1, opt.EvaluateOptions, lambda o, get: ("rank", "ratio")),
+        _swappable(
+            "evaluate",
+            1,
+            opt.EvaluateOptions,
+            lambda o, get: ("rank", "ratio"),
+            lambda o: existing(o.against),
+        ),
     )
 }
 

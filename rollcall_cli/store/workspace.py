@@ -1,7 +1,6 @@
 """A folder of artifacts, with one current artifact for each stage."""
 
 import json
-import os
 import re
 import shutil
 from collections.abc import Callable, Iterator
@@ -59,10 +58,13 @@ class Workspace:
     def versions(self, stage: str) -> list[str]:
         return sorted(path.name for path in self.folder(stage).glob("*") if _ID.fullmatch(path.name))
 
+    def has_current(self, stage: str) -> bool:
+        return (self.root / "current" / stage).exists()
+
     def current(self, stage: str) -> Artifact | None:
-        pointer = self.root / "current" / stage
-        if not pointer.exists():
+        if not self.has_current(stage):
             return None
+        pointer = self.root / "current" / stage
         artifact_id = pointer.read_text(encoding="utf-8", errors="replace").strip()
         if not _ID.fullmatch(artifact_id):
             raise DamagedError(stage, pointer, "names no artifact")
@@ -127,7 +129,3 @@ class Workspace:
             write_text(marker, json.dumps({"format_version": FORMAT_VERSION}) + "\n")
         with FileLock(self.root / "locks" / f"{stage}.{artifact_id}", timeout=-1 if wait else 0):
             yield
-
-
-def default_root() -> Path:
-    return Path(os.environ.get("ROLLCALL_WORKSPACE") or "rollcall-workspace")

@@ -1,0 +1,38 @@
+"""Flags of the commands that run many stages, gathered into one plan."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+import typer
+
+from rollcall_cli.cli.common import portable
+from rollcall_cli.stages.settings import Plan
+from rollcall_cli.stages.table import CHAIN
+
+SetOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--set", metavar="STAGE.OPTION=VALUE", help="Any option of any stage, such as train.orient=false."
+    ),
+]
+
+_FLAGS = {
+    "split": ("chamber", "test_year", "test_start", "train_years", "select", "information", "text"),
+    "influence": ("n", "k"),
+    "embed-bills": ("vectors", "seed"),
+    "train": ("model", "encoder", "without", "seed", "device"),
+    "ratio": ("seed", "device"),
+    "evaluate": ("cut",),
+}
+
+
+def make_plan(flags: Mapping[str, Any]) -> Plan:
+    """Send each flag that was given to the stages it belongs to, and check them all before any work."""
+    plan = Plan(flags.get("preset"))
+    for stage, names in _FLAGS.items():
+        plan = plan.set(stage, **{name: flags.get(name) for name in names})
+    plan = plan.set_all(flags.get("settings") or ())
+    plan = Plan(plan.preset, {stage: portable(values) for stage, values in plan.values.items()})
+    for stage in CHAIN:
+        plan.options(stage)
+    return plan

@@ -1,0 +1,126 @@
+"""`rollcall run` and `rollcall demo`: the whole chain in one command."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rollcall_cli.cli import evaluate, graphs, modelling, render, split
+from rollcall_cli.cli.common import (
+    DeviceOption,
+    JsonOption,
+    PresetOption,
+    SeedOption,
+    WorkspaceOption,
+    absolute,
+    announce,
+    as_json,
+    named_workspace,
+    open_workspace,
+)
+from rollcall_cli.cli.plans import SetOption, make_plan
+from rollcall_cli.errors import RollcallError
+from rollcall_cli.options import LEARNED
+from rollcall_cli.stages.chain import CurrentChain
+from rollcall_cli.stages.engine import Outcome, run_stage
+from rollcall_cli.stages.settings import Plan, make_options
+from rollcall_cli.store.workspace import Workspace
+
+_SHOW = {
+    "split": split.show,
+    "influence": graphs.show_influence,
+    "embed-bills": graphs.show_embedding,
+    "similarity": graphs.show_similarity,
+    "train": modelling.show_training,
+    "rank": modelling.show_ranking,
+    "ratio": modelling.show_shares,
+    "evaluate": evaluate.show,
+}
+_SYNTHETIC = (
+    "The sample legislature is synthetic: its members, bills and votes are invented, and so are its scores."
+)
+
+
+def run(
+    paths: Annotated[
+        list[Path] | None, typer.Argument(metavar="[PATH...]", help="Sources to ingest first.")
+    ] = None,
+    model: modelling.ModelOption = None,
+    preset: PresetOption = None,
+    chamber: split.ChamberOption = None,
+    test_year: split.TestYearOption = None,
+    test_start: split.TestStartOption = None,
+    train_years: split.TrainYearsOption = None,
+    select: split.SelectOption = None,
+    information: split.InformationOption = None,
+    text: split.TextOption = None,
+    n: graphs.NOption = None,
+    k: graphs.KOption = None,
+    vectors: graphs.VectorsOption = None,
+    encoder: modelling.EncoderOption = None,
+    cut: evaluate.CutOption = None,
+    settings: SetOption = None,
+    seed: SeedOption = None,
+    device: DeviceOption = None,
+    workspace: WorkspaceOption = None,
+    json: JsonOption = False,
+) -> None:
+    """Run every stage that is missing or stale. Each keeps its last options unless you give others."""
+    plan, opened = make_plan(locals()), open_workspace(workspace)
+    if paths:
+        _ingest(opened, paths)
+    outcome = _run_chain(opened, plan, show_each=False)
+    if json:
+        render.print_json(as_json(outcome))
+    else:
+        evaluate.show(outcome.artifact.summary)
+
+
+def demo(
+    model: modelling.ModelOption = None,
+    encoder: Annotated[str, typer.Option(help="Sentence encoder; `learned` needs no download.")] = LEARNED,
+    seed: SeedOption = None,
+    device: DeviceOption = None,
+    workspace: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            help="Where artifacts are kept (default: ROLLCALL_WORKSPACE, else ./rollcall-demo).",
+        ),
+    ] = None,
+    json: JsonOption = False,
+) -> None:
+    """Run the whole chain on a tiny synthetic legislature that ships with rollcall."""
+    from rollcall_cli.sample import SAMPLE_DIR
+
+    plan, opened = make_plan(locals()), Workspace(named_workspace(workspace) or Path("rollcall-demo"))
+    corpus = opened.current("ingest")
+    if corpus and [Path(path).parts[-2:] for path in corpus.parameters["paths"]] != [SAMPLE_DIR.parts[-2:]]:
+        raise RollcallError(
+            f"{opened.root} holds another corpus. Give the demo a new folder with --workspace."
+        )
+    render.tell(_SYNTHETIC, "yellow")
+    _ingest(opened, [SAMPLE_DIR])
+    outcome = _run_chain(opened, plan, show_each=not json)
+    if json:
+        render.print_json(as_json(outcome) | {"synthetic": True})
+        return
+    render.say(f"\n{_SYNTHETIC}", "yellow")
+    render.say(
+        f'Next, a whip count: rollcall predict --workspace {opened.root} --title "Lower the income tax"'
+    )
+
+
+def _ingest(workspace: Workspace, paths: list[Path]) -> None:
+    options = make_options("ingest", {"paths": [absolute(path) for path in paths]})
+    announce(run_stage(workspace, "ingest", options, reporter=render.ConsoleReporter()))
+
+
+def _run_chain(workspace: Workspace, plan: Plan, *, show_each: bool) -> Outcome:
+    def done(outcome: Outcome) -> None:
+        announce(outcome)
+        if show_each:
+            render.say(f"\n$ rollcall {outcome.artifact.stage}", "bold cyan")
+            _SHOW[outcome.artifact.stage](outcome.artifact.summary)
+
+    return CurrentChain(workspace, plan, render.ConsoleReporter(), done).run()

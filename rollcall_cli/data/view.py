@@ -1,0 +1,119 @@
+"""The view: all that a model may know. `as_of.py` decides what goes into it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from rollcall_cli.data.blocs import group_counts
+from rollcall_cli.data.periods import Period
+from rollcall_cli.data.vocabulary import CLASSES, NAY, YEA
+
+UNKNOWN_PARTY = "?"
+
+
+@dataclass(frozen=True)
+class View:
+    """Matrices have a row a roll call, in the order of `agenda`, and a column a member."""
+
+    period: Period
+    # Each roll call as it was known the day before: the training period first, then the test period.
+    agenda: pl.DataFrame
+    members: pl.DataFrame  # those seated in training first, then the newcomers
+    parties: list[str]
+    party: np.ndarray  # index into `parties`; -1 where not seated
+    side: np.ndarray  # GOVERNING or OPPOSITION; -1 where not seated
+    governing: np.ndarray  # by roll call, the governing party; -1 where none has a majority
+    cosponsored: np.ndarray  # had signed the bill, and not withdrawn, before the day
+    choices: np.ndarray  # training rows only: index into CLASSES; -1 where not seated
+    # (bill_id, member_id, date, sponsor) for bills voted on or not. Use only rows dated before a vote.
+    signatures: pl.DataFrame
+    library: list[str]  # titles of the bills introduced in the training period
+
+    @property
+    def n_train(self) -> int:
+        return len(self.choices)
+
+    @cached_property
+    def seated(self) -> np.ndarray:
+        return self.party >= 0
+
+    @cached_property
+    def veteran(self) -> np.ndarray:
+        """By member: was seated in the training period."""
+        return self.seated[: self.n_train].any(axis=0)
+
+    @cached_property
+    def days(self) -> np.ndarray:
+        return self.agenda["date"].cast(pl.Int32).to_numpy()
+
+    @cached_property
+    def measure(self) -> np.ndarray:
+        """By roll call, a number shared by all the roll calls on one measure."""
+        names = self.agenda.select(pl.coalesce("bill_id", "rollcall_id")).to_series()
+        return positions(names, names.unique(maintain_order=True))
+
+    def rows(self, *roles: str) -> np.ndarray:
+        """Return the selected roll calls with these roles: train, validation or test."""
+        return np.flatnonzero((self.agenda["selected"] & self.agenda["role"].is_in(roles)).to_numpy())
+
+    @cached_property
+    def training(self) -> np.ndarray:
+        """The selected roll calls of the whole training period, validation included."""
+        return self.rows("train", "validation")
+
+    @cached_property
+    def test(self) -> np.ndarray:
+        return self.rows("test")
+
+    def columns(self, member_ids: pl.Series) -> np.ndarray:
+        """Return each member's column, or -1 for someone who never sat in this view."""
+        return positions(member_ids, self.members["member_id"])
+
+    @cached_property
+    def sponsor(self) -> np.ndarray:
+        return self.columns(self.agenda["sponsor_id"])
+
+    @cached_property
+    def mover(self) -> np.ndarray:
+        return self.columns(self.agenda["mover_id"])
+
+    def side_of(self, member: np.ndarray) -> np.ndarray:
+        """Return the side of one member for each roll call; -1 where there is none or they are not seated."""
+        return np.where(member >= 0, self.side[np.arange(len(member)), member], -1)
+
+    @cached_property
+    def usual_party(self) -> np.ndarray:
+        """By member: the party when last seated in training, or a newcomer's first."""
+        last = self.n_train - 1 - self.seated[self.n_train - 1 :: -1].argmax(axis=0)
+        row = np.where(self.veteran, last, self.seated.argmax(axis=0))
+        return self.party[row, np.arange(self.members.height)]
+
+    @cached_property
+    def has_majority(self) -> bool:
+        """Whether this is a chamber of government and opposition, rather than of many groups."""
+        return bool((self.governing[: self.n_train] >= 0).mean() > 0.5)
+
+    @cached_property
+    def threshold(self) -> np.ndarray:
+        parts = self.agenda["threshold"].str.split_exact("/", 1).struct.unnest().cast(pl.Float64).to_numpy()
+        return parts[:, 0] / parts[:, 1]
+
+
+def positions(values: pl.Series, vocabulary: pl.Series) -> np.ndarray:
+    """Return the place of each value in a vocabulary of distinct strings, or -1."""
+    codes = values.cast(pl.String).cast(pl.Enum(vocabulary), strict=False).to_physical()
+    return codes.cast(pl.Int32).fill_null(-1).to_numpy()
+
+
+def class_shares(choices: np.ndarray) -> np.ndarray:
+    """Return each roll call's shares of CLASSES among those seated."""
+    counts = group_counts(choices, len(CLASSES))
+    return counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+
+
+def yea_shares(choices: np.ndarray, group: np.ndarray, groups: int) -> np.ndarray:
+    """Return each group's yeas over its yeas and nays, by roll call; NaN where it cast neither."""
+    yeas, nays = (group_counts(group, groups, choices == choice) for choice in (YEA, NAY))
+    return np.divide(yeas, yeas + nays, out=np.full(yeas.shape, np.nan), where=yeas + nays > 0)

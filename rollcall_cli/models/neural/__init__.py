@@ -1,0 +1,1 @@
+"""The parts that the neural vote models share."""

@@ -1,0 +1,74 @@
+"""What a vote model is handed, and what it gives back."""
+
+import importlib
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+import numpy as np
+
+from rollcall_cli.data.view import View
+from rollcall_cli.graphs.similarity import Edges
+from rollcall_cli.models.catalog import entry
+from rollcall_cli.options import RatioOptions, TrainOptions
+from rollcall_cli.progress import Reporter
+from rollcall_cli.text.vectors import WordVectors
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """The view, and the outputs of the stages that the model's catalog entry asks for."""
+
+    view: View
+    influence: np.ndarray | None = None  # member by member
+    words: WordVectors | None = None
+    bill_vectors: np.ndarray | None = None  # a row for each roll call of the agenda
+    similarity: Edges | None = None
+    # Under `live`, and never while fitting: every row's choices. A forecast may read earlier days only.
+    live: np.ndarray | None = None
+
+
+@dataclass
+class Fit:
+    """A trained model as plain data. `member_vectors` and `bill_vectors`, if there, share a space."""
+
+    arrays: dict[str, np.ndarray] = field(default_factory=dict)
+    facts: dict[str, Any] = field(default_factory=dict)  # JSON
+    summary: dict[str, Any] = field(default_factory=dict)  # shown to the user
+    environment: dict[str, Any] = field(default_factory=lambda: {"device": "cpu"})
+    scratch: dict[str, Any] = field(default_factory=dict)  # work that `rank` and `ratio` share; never stored
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Matrices over `view.test` and all members; values for members not seated are ignored."""
+
+    preference: np.ndarray  # higher is likelier to vote yea
+    probabilities: np.ndarray | None = None  # a last axis over CLASSES
+    predicted: np.ndarray | None = None  # where it is not simply the likeliest class
+
+
+@dataclass(frozen=True)
+class Shares:
+    shares: np.ndarray  # over `view.test` and CLASSES
+    tally: dict[str, np.ndarray] = field(default_factory=dict)  # expected_yeas, low, high, p_pass
+    fit: Fit = field(default_factory=Fit)  # of a model trained for the shares alone
+
+
+class VoteModel(Protocol):
+    def fit(self, inputs: Inputs, options: TrainOptions, reporter: Reporter) -> Fit: ...
+
+    def rank(self, inputs: Inputs, fit: Fit) -> Ranking: ...
+
+    def ratio(self, inputs: Inputs, fit: Fit, options: RatioOptions, reporter: Reporter) -> Shares: ...
+
+
+def load_model(name: str) -> VoteModel:
+    module, _, attribute = entry(name).location.partition(":")
+    return getattr(importlib.import_module(f"rollcall_cli.models.{module}"), attribute)()
+
+
+def mean_shares(probabilities: np.ndarray, seated: np.ndarray) -> np.ndarray:
+    """Return the shares that each roll call's ballot probabilities add up to."""
+    return (probabilities * seated[..., None]).sum(axis=1, dtype=np.float64) / seated.sum(
+        axis=1, keepdims=True
+    )

@@ -1,0 +1,102 @@
+"""`evaluate`: turn the ranking and the shares into ballots, and score them against what happened."""
+
+from dataclasses import replace
+from typing import Any
+
+import msgspec
+import numpy as np
+import polars as pl
+
+from rollcall_cli.data.as_of import reveal
+from rollcall_cli.data.corpus import Corpus
+from rollcall_cli.data.view import View
+from rollcall_cli.data.vocabulary import CLASSES
+from rollcall_cli.evaluation import scoring
+from rollcall_cli.models.decoding import cut_order
+from rollcall_cli.models.protocol import Ranking
+from rollcall_cli.options import EvaluateOptions
+from rollcall_cli.stages.ballot_tables import PROBABILITIES, ballot_table, ranking_of
+from rollcall_cli.stages.engine import Job
+from rollcall_cli.stages.loading import load_corpus, load_view
+
+
+def build(job: Job[EvaluateOptions]) -> dict[str, Any]:
+    view, corpus = load_view(job.inputs["split"]), load_corpus(job.inputs["ingest"])
+    ranking, shares, cut = _decode(job, view)
+    actual = reveal(corpus, view)[view.test]
+    job.out.table("predictions", ballot_table(view, ranking))
+
+    baselines = scoring.baseline_rankings(view)
+    rankings = {"model": ranking} | baselines
+    if job.options.against:
+        rankings["against"] = _read(job.options.against, view)
+    totals = pl.concat(
+        [shares, scoring.totals_by_rollcall(actual, rankings), _results(corpus, view)], how="horizontal"
+    )
+    job.out.table("rollcalls", totals)
+    rivals = {name: scoring.score(actual, rival) for name, rival in rankings.items() if name != "model"}
+    headlines = {name: {key: scores[key] for key in scoring.HEADLINE} for name, scores in rivals.items()}
+    swapped = [stage for stage, artifact in job.inputs.items() if artifact.parameters.get("source")]
+    return {
+        "model": job.inputs["train"].parameters["model"] if "train" in job.inputs else "your own",
+        "swapped": sorted(swapped),
+        "cut": cut,
+        "split": msgspec.to_builtins(view.period),
+        "rollcalls": len(actual),
+        "ballots": int((actual >= 0).sum()),
+        **scoring.score(actual, ranking, shares.select(CLASSES).to_numpy()),
+        **scoring.tally_scores(totals),
+        "baselines": {name: headlines[name] for name in baselines},
+        "against": headlines.get("against"),
+        "differences": scoring.differences(totals),
+        "slices": scoring.slice_scores(view, actual, rankings),
+    }
+
+
+def _decode(job: Job[EvaluateOptions], view: View) -> tuple[Ranking, pl.DataFrame, str | None]:
+    """Return the ballots and the shares, and the cut if one was used."""
+    seated = view.seated[view.test]
+    if job.options.source:
+        ranking = _read(job.options.source, view)
+        implied = pl.DataFrame(scoring.implied_shares(ranking, seated), CLASSES, orient="row")
+        return ranking, view.agenda[view.test].select("rollcall_id").hstack(implied), None
+    ranking, shares = (
+        ranking_of(view, job.inputs["rank"].table("ranking")),
+        job.inputs["ratio"].table("shares"),
+    )
+    # A model's own chances decide, unless the user has brought other shares to cut its order at.
+    own_shares = job.inputs["ratio"].parameters["source"] and not job.inputs["rank"].parameters["source"]
+    if ranking.probabilities is None or own_shares:
+        predicted = cut_order(ranking.preference, seated, shares.select(CLASSES).to_numpy(), job.options.cut)
+        return Ranking(ranking.preference, predicted=predicted), shares, job.options.cut
+    if ranking.predicted is None:
+        ranking = replace(ranking, predicted=ranking.probabilities.argmax(axis=-1))
+    return ranking, shares, None
+
+
+def _results(corpus: Corpus, view: View) -> pl.DataFrame:
+    """Return whether each test roll call passed, and the share that passed in training."""
+    recorded = corpus.rollcalls.select("rollcall_id", "passed").collect()
+    passed = view.agenda.select("rollcall_id").join(recorded, "rollcall_id", "left", maintain_order="left")[
+        "passed"
+    ]
+    base_rate = pl.lit(passed.gather(view.training).mean(), pl.Float64)
+    return passed.gather(view.test).to_frame().with_columns(base_rate=base_rate)
+
+
+def _read(path: str, view: View) -> Ranking:
+    from rollcall_cli.sources.tables import parse_choices
+    from rollcall_cli.stages.swapping import UserTable
+
+    table = UserTable.read(path, ("rollcall_id", "member_id", "predicted"))
+    table.ballot_places(view)
+    choice = parse_choices(table.rows, "predicted", table.path).cast(pl.String)
+    table.refuse(
+        np.asarray(choice.is_null()), ["predicted"], f"is not one of {', '.join(CLASSES)}. Correct it"
+    )
+    checked = table.rows.select(
+        "rollcall_id", "member_id", predicted=choice.replace(["present", "absent"], "not_voting")
+    )
+    if table.has(*PROBABILITIES):
+        checked = checked.hstack(pl.DataFrame(table.distribution(PROBABILITIES), PROBABILITIES, orient="row"))
+    return ranking_of(view, checked)

@@ -1,0 +1,78 @@
+"""`influence`: the graph of members who vote alike."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from rollcall_cli.data.view import View
+from rollcall_cli.graphs.influence import agreement, agreement_bands, agreement_counts, influence
+from rollcall_cli.options import InfluenceOptions
+from rollcall_cli.stages.engine import Job
+from rollcall_cli.stages.loading import load_view
+
+_SHOWN = 8
+
+
+def build(job: Job[InfluenceOptions]) -> dict[str, Any]:
+    view, options = load_view(job.inputs["split"]), job.options
+    choices = view.choices[view.training]
+    same, shared = agreement_counts(choices)
+    score = agreement(same, shared)
+    weight = _read(options.source, view) if options.source else influence(score, options.n, options.k)
+    first, second = np.nonzero(np.triu(weight, 1))
+    same_position, both_voted = agreement_counts(choices, positions_only=True)
+    edges = pl.DataFrame(
+        {
+            "member_a": view.members["member_id"].gather(first),
+            "member_b": view.members["member_id"].gather(second),
+            "weight": weight[first, second],
+            "agreement": score[first, second],
+            "shared": shared[first, second].astype(np.int32),
+            "agreement_yea_nay": (100 * same_position.astype(float) / np.maximum(both_voted, 1))[
+                first, second
+            ],
+        }
+    )
+    job.out.table("edges", edges)
+    if edges.is_empty():
+        job.reporter.warn("The graph has no edges. Lower --n, or train on more roll calls.")
+
+    label = view.members["name"] + " (" + pl.Series(view.parties).gather(view.usual_party) + ")"
+    pairs = (
+        edges.with_columns(
+            name_a=label.gather(first),
+            name_b=label.gather(second),
+            across=view.usual_party[first] != view.usual_party[second],
+        )
+        .filter(pl.col("shared") >= shared.max() / 4)  # a brief overlap agrees perfectly by chance
+        .sort("agreement", "shared", descending=True, maintain_order=True)
+    )
+    return {
+        "rollcalls": len(choices),
+        "members": int(view.veteran.sum()),
+        "edges": edges.height,
+        "isolated": int((view.veteran & ~weight.any(axis=1)).sum()),
+        "bands": agreement_bands(score, shared),
+        "closest": pairs.drop("across").head(_SHOWN).to_dicts(),
+        "closest_across": pairs.filter("across").drop("across").head(_SHOWN // 2).to_dicts(),
+    }
+
+
+def _read(path: str, view: View) -> np.ndarray:
+    from rollcall_cli.stages.swapping import UserTable
+
+    ends = ("member_a", "member_b")
+    table = UserTable.read(path, (*ends, "weight"))
+    first, second = (table.places(end, view.members["member_id"], "a member of the split") for end in ends)
+    table.refuse(
+        first == second, ends, "joins a member to themself. Remove the row; training adds self-loops"
+    )
+    table.refuse_repeats(*ends)
+    given = table.numbers("weight", low=0)
+    weight = np.zeros((view.members.height,) * 2)
+    weight[first, second] = weight[second, first] = given
+    table.refuse(
+        weight[first, second] != given, ends, "has another weight in the other direction. Keep one row"
+    )
+    return weight

@@ -1,0 +1,57 @@
+"""`rank`: order the seated members by their preference for each test bill."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from rollcall_cli.data.view import View
+from rollcall_cli.models.decoding import places
+from rollcall_cli.models.protocol import Ranking
+from rollcall_cli.options import RankOptions
+from rollcall_cli.stages.ballot_tables import PROBABILITIES, ballot_table, ranking_of
+from rollcall_cli.stages.engine import Job
+from rollcall_cli.stages.model_inputs import load_inputs, load_trained
+
+
+def build(job: Job[RankOptions]) -> dict[str, Any]:
+    inputs = load_inputs(job.inputs, live=True)
+    view = inputs.view
+    if job.options.source:
+        ranking = _read(job.options.source, view)
+    else:
+        model, fit = load_trained(job.inputs["train"])
+        ranking = model.rank(inputs, fit)
+    preference = ranking.preference.astype(np.float64 if job.options.source else np.float32)
+    rank = places(preference, view.seated[view.test]).astype(np.int32) + 1
+    table = ballot_table(view, ranking, preference=preference, rank=rank)
+    job.out.table("ranking", table)
+
+    row = int(view.test[-1])
+    parties = pl.Series(view.parties).gather(view.party[row][view.seated[row]])
+    last = (
+        table.tail(len(parties))
+        .with_columns(view.members["name"].filter(view.seated[row]), party=parties)
+        .sort("rank")
+        .select("rank", "member_id", "name", "party", "preference")
+    )
+    return {
+        "rollcalls": len(view.test),
+        "ballots": table.height,
+        "example": {
+            "rollcall_id": view.agenda["rollcall_id"][row],
+            "text": view.agenda["text"][row][:120],
+            "members": (last if last.height <= 8 else pl.concat([last.head(4), last.tail(4)])).to_dicts(),
+        },
+    }
+
+
+def _read(path: str, view: View) -> Ranking:
+    from rollcall_cli.stages.swapping import UserTable
+
+    table = UserTable.read(path, ("rollcall_id", "member_id", "preference"))
+    table.ballot_places(view)
+    checked = table.rows.select("rollcall_id", "member_id", preference=table.numbers("preference"))
+    if table.has(*PROBABILITIES):
+        checked = checked.hstack(pl.DataFrame(table.distribution(PROBABILITIES), PROBABILITIES, orient="row"))
+    return ranking_of(view, checked)

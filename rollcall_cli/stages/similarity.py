@@ -1,0 +1,70 @@
+"""`similarity`: join each bill to the training bills most like it."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from rollcall_cli.data.view import View
+from rollcall_cli.graphs.similarity import Edges, centered, nearest
+from rollcall_cli.options import SimilarityOptions
+from rollcall_cli.stages.engine import Job
+from rollcall_cli.stages.loading import load_view
+
+
+def build(job: Job[SimilarityOptions]) -> dict[str, Any]:
+    view, options = load_view(job.inputs["split"]), job.options
+    if options.source:
+        edges = _read(options.source, view)
+    else:
+        vectors = job.inputs["embed-bills"].table("bills")["vector"].to_numpy()
+        if options.center:
+            vectors = centered(vectors, view.training)
+        # The complete graph grows with the square of its nodes, so it keeps to the selected roll calls.
+        rows = (
+            np.arange(view.agenda.height) if options.neighbors else np.concatenate([view.training, view.test])
+        )
+        edges = nearest(vectors, rows, view.training, options.neighbors, view.measure)
+    ids = view.agenda["rollcall_id"]
+    table = {
+        "rollcall_id": ids.gather(edges.source),
+        "neighbor_id": ids.gather(edges.target),
+        "weight": edges.weight,
+    }
+    job.out.table("edges", pl.DataFrame(table))
+
+    def describe(row: int) -> dict[str, str]:
+        return {
+            "rollcall_id": ids[row],
+            "bill_id": view.agenda["bill_id"][row],
+            "text": view.agenda["text"][row][:120],
+        }
+
+    examples = [
+        describe(int(row))
+        | {
+            "neighbors": [
+                describe(int(edges.target[edge])) | {"weight": float(edges.weight[edge])}
+                for edge in np.flatnonzero(edges.source == row)[:3]
+            ]
+        }
+        for row in np.intersect1d(view.test, edges.source)[-3:]
+    ]
+    return {"rollcalls": len(np.unique(edges.source)), "edges": len(edges.source), "examples": examples}
+
+
+def _read(path: str, view: View) -> Edges:
+    from rollcall_cli.stages.swapping import UserTable
+
+    ends = ("rollcall_id", "neighbor_id")
+    table = UserTable.read(path, (*ends, "weight"))
+    ids = view.agenda["rollcall_id"]
+    source = table.places("rollcall_id", ids, "a roll call of the split")
+    target = table.places("neighbor_id", ids[: view.n_train], "a roll call of the training period")
+    table.refuse(
+        source == target, ends, "joins a roll call to itself. Remove the row; training adds self-loops"
+    )
+    table.refuse_repeats(*ends)
+    weight = table.numbers("weight", low=0).astype(np.float32)
+    order = np.lexsort((target, -weight, source))
+    return Edges(source[order], target[order], weight[order])

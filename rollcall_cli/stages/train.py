@@ -1,0 +1,34 @@
+"""`train`: fit a vote model on the training period."""
+
+from typing import Any
+
+from rollcall_cli.models.catalog import entry
+from rollcall_cli.models.protocol import load_model
+from rollcall_cli.options import PAPER, TrainOptions
+from rollcall_cli.stages.engine import Job
+from rollcall_cli.stages.model_inputs import load_inputs, save_fit
+
+
+def build(job: Job[TrainOptions]) -> dict[str, Any]:
+    options, inputs = job.options, load_inputs(job.inputs)
+    view = inputs.view
+    if view.period.information == "live" and not entry(options.model).live:
+        job.reporter.warn(
+            f"{options.model} does not learn during the test period: its forecasts are the frozen ones."
+        )
+    embedded = job.inputs.get("embed-bills")
+    if (
+        options.preset == "paper"
+        and embedded
+        and embedded.parameters["vectors"] != PAPER["embed-bills"]["vectors"]
+    ):
+        job.reporter.warn(
+            f"The word vectors are {embedded.parameters['vectors']}, not the paper's. "
+            "`rollcall run --preset paper` gives every stage the paper's settings."
+        )
+    fit = load_model(options.model).fit(inputs, options, job.reporter)
+    save_fit(job.out, fit)
+    # The rows of any member or bill matrix in the model.
+    job.out.table("members", view.members.select("member_id"))
+    job.out.table("rollcalls", view.agenda.select("rollcall_id"))
+    return {"model": options.model, "preset": options.preset} | fit.environment | fit.summary

@@ -1,0 +1,48 @@
+"""A bill's keywords by TextRank, and its vector from theirs."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from rollcall_cli.text.tokens import tokenize
+from rollcall_cli.text.vectors import WordVectors
+
+
+@lru_cache(maxsize=100_000)  # neighbouring windows of a backtest share most of their texts
+def keywords(text: str, count: int) -> tuple[str, ...]:
+    """Return the top words by TextRank; equal ranks keep the order of the text."""
+    from summa.keywords import get_graph
+    from summa.pagerank_weighted import pagerank_weighted
+    from summa.preprocessing.textcleaner import clean_text_by_word
+
+    # summa's parts, not its `keywords`: that fails on short text, drops words with no neighbour and
+    # builds a dense matrix for each text.
+    words = " ".join(tokenize(text))
+    graph = get_graph(words)
+    if not graph.nodes():
+        return ()
+    rank = pagerank_weighted(graph)
+    stems = {word: unit.token for word, unit in clean_text_by_word(words).items()}
+    candidates = [word for word in dict.fromkeys(words.split()) if stems.get(word) in rank]
+    return tuple(sorted(candidates, key=lambda word: -round(rank[stems[word]], 3))[:count])
+
+
+def inverse_frequencies(documents: Sequence[list[str]], vectors: WordVectors) -> np.ndarray:
+    """idf = 1 + ln((1 + documents) / (1 + documents with the word)), for each word of `vectors`."""
+    frequency = Counter(word for document in documents for word in set(document))
+    return 1 + np.log((1 + len(documents)) / (1 + np.array([frequency[word] for word in vectors.words])))
+
+
+def keyword_vector(
+    text: str, chosen: Sequence[str], vectors: WordVectors, idf: np.ndarray | None
+) -> np.ndarray:
+    """Return the mean of the keywords' vectors, weighted by TF-IDF unless `idf` is None."""
+    known = [word for word in chosen if word in vectors.index]
+    if not known:
+        return np.zeros(vectors.matrix.shape[1], np.float32)
+    rows = [vectors.index[word] for word in known]
+    counts = Counter(tokenize(text))
+    weights = None if idf is None else idf[rows] * [counts[word] for word in known]
+    return np.average(vectors.matrix[rows], axis=0, weights=weights).astype(np.float32)
