@@ -43,7 +43,9 @@ def choose_rollcalls(
     rollcalls: list[RollCall], ballots: pl.DataFrame, members: list[str], report: IngestReport
 ) -> list[int]:
     """The indexes of the roll calls to keep, in the order held. Only ids make duplicates, never content."""
-    counts = ballots.group_by("rollcall").agg(yeas=(pl.col("choice") == YEA).sum(), nays=(pl.col("choice") == NAY).sum())
+    counts = ballots.group_by("rollcall").agg(
+        yeas=(pl.col("choice") == YEA).sum(), nays=(pl.col("choice") == NAY).sum()
+    )
     tallies = {index: (yeas, nays) for index, yeas, nays in counts.rows()}
     copies: dict[tuple[str, str], list[int]] = defaultdict(list)
     for index, rollcall in enumerate(rollcalls):
@@ -64,7 +66,9 @@ def choose_rollcalls(
             _compare_fields(rollcall, rollcalls[other], report)
             pairs.append((best, other))
         if rollcall.declared and rollcall.declared != tallies[best]:
-            detail = "{} ({}-{} counted, {}-{} declared)".format(rollcall.rollcall_id, *tallies[best], *rollcall.declared)
+            detail = "{} ({}-{} counted, {}-{} declared)".format(
+                rollcall.rollcall_id, *tallies[best], *rollcall.declared
+            )
             report.warn("roll calls whose ballots differ from their declared totals", detail)
     if pairs:
         _compare_ballots(pairs, rollcalls, ballots, members, report)
