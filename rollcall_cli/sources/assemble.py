@@ -7,13 +7,13 @@ from rollcall_cli.data.corpus import SCHEMAS, Corpus
 from rollcall_cli.data.vocabulary import CHOICES
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.sources import congress, limits
-from rollcall_cli.sources.bill_tables import bill_tables, latest_bills
+from rollcall_cli.sources.bill_tables import bill_tables, latest_bills, over_earlier
 from rollcall_cli.sources.collector import Collector
 from rollcall_cli.sources.identity import BY_NAME, Directory, Key
 from rollcall_cli.sources.merge import choose_rollcalls, collapse_repeats
 from rollcall_cli.sources.motions import is_rule
 from rollcall_cli.sources.movers import MoverFinder
-from rollcall_cli.sources.records import Bill, Mention, RollCall
+from rollcall_cli.sources.records import Mention, RollCall
 from rollcall_cli.sources.report import IngestReport
 
 
@@ -39,12 +39,15 @@ def assemble(collector: Collector, named: dict[str, str]) -> Corpus:
     rollcalls = [collector.rollcalls[index] for index in kept]
     ballots, bounds = _in_order(ballots, kept)
 
-    bills = latest_bills(collector.bills, report)
-    _link_bills(rollcalls, bills, report)
+    id_of = member_ids.gather(member_of)
+    tables = bill_tables(latest_bills(collector.bills, report), id_of, report)
+    if collector.earlier_bills:
+        renamed = {old: id_of[mention] for old, mention in collector.earlier_members.items()}
+        tables = over_earlier(tables, collector.earlier_bills, renamed)
+    _link_bills(rollcalls, tables["bills"], report)
     _link_movers(rollcalls, ballots["member"].to_numpy(), bounds, number_of, directory, mentions, report)
     _report_identities(ballots, directory, mentions, report)
 
-    tables = bill_tables(bills, member_ids.gather(member_of), report)
     tables["rollcalls"] = _rollcall_table(rollcalls)
     raw = pl.Series([value for value, _ in collector.values], dtype=pl.Categorical)
     tables["ballots"] = pl.DataFrame(
@@ -73,15 +76,13 @@ def _in_order(ballots: pl.DataFrame, kept: list[int]) -> tuple[pl.DataFrame, np.
     return ballots.drop("rollcall")[rows].with_columns(rollcall=pl.Series(position)), bounds
 
 
-def _link_bills(rollcalls: list[RollCall], bills: list[Bill], report: IngestReport) -> None:
-    by_id = {bill.bill_id: bill for bill in bills}
+def _link_bills(rollcalls: list[RollCall], bills: pl.DataFrame, report: IngestReport) -> None:
+    by_id = {bill_id: rest for bill_id, *rest in bills.select("bill_id", "measure_type", "title").iter_rows()}
     for rollcall in rollcalls:
-        bill = by_id.get(rollcall.bill_id or "")
-        if bill:
-            rollcall.measure_type = rollcall.measure_type or bill.measure_type
-        if (rollcall.motion, rollcall.measure_type) == ("passage", "hres") and (
-            is_rule(rollcall.subject) or (bill and is_rule(bill.title))
-        ):
+        measure_type, title = by_id.get(rollcall.bill_id, (None, None))
+        rollcall.measure_type = rollcall.measure_type or measure_type
+        is_resolution = (rollcall.motion, rollcall.measure_type) == ("passage", "hres")
+        if is_resolution and (is_rule(rollcall.subject) or is_rule(title)):
             rollcall.motion = "rule"
     on_bills = [rollcall.bill_id for rollcall in rollcalls if rollcall.bill_id]
     report.link("roll calls on a bill that has a record", sum(b in by_id for b in on_bills), len(on_bills))
@@ -96,12 +97,11 @@ def _link_movers(
     mentions: list[Mention],
     report: IngestReport,
 ) -> None:
-    finder = MoverFinder(directory, mentions)
+    finder = MoverFinder(directory, mentions, number_of)
     for position, rollcall in enumerate(rollcalls):
         key = None if rollcall.mover is None else directory.keys[rollcall.mover]
         if key is None and rollcall.author_line:
-            seated = seats[bounds[position] : bounds[position + 1]]
-            key = finder.find(rollcall.author_line, lambda key, seated=seated: number_of[key] in seated)  # type: ignore[misc]
+            key = finder.find(rollcall.author_line, seats[bounds[position] : bounds[position + 1]], rollcall.term)
         rollcall.mover_id = directory.member_ids[key] if key else None
     movers = [rollcall.mover_id for rollcall in rollcalls if rollcall.motion == "amendment"]
     report.link("amendments with a known mover", sum(map(bool, movers)), len(movers))
@@ -135,11 +135,7 @@ def _parties(
     """The party written on each ballot, or else the roster's for that day."""
     people = [directory.people[key] for key in directory.keys]
     dated = [not m.party and len({s.party for s in p.service}) > 1 for m, p in zip(mentions, people, strict=True)]
-    # Where a source gives the party ballot by ballot, a blank is a gap, not a cue to use a later party.
-    usual = [
-        mention.party or (person.party if key in directory.listed else None)
-        for mention, person, key in zip(mentions, people, directory.keys, strict=True)
-    ]
+    usual = [m.party or directory.roster_party.get(key) for m, key in zip(mentions, directory.keys, strict=True)]
     parties = pl.Series(usual, dtype=pl.String).cast(pl.Categorical).gather(ballots["mention"])
     if not any(dated):
         return parties

@@ -73,6 +73,21 @@ def bill_tables(bills: list[Bill], member_of: pl.Series, report: IngestReport) -
     return tables
 
 
+def over_earlier(
+    tables: dict[str, pl.DataFrame], earlier: dict[str, pl.DataFrame], renamed: dict[str, str]
+) -> dict[str, pl.DataFrame]:
+    """Add the bills of an earlier ingest that were not read again, under their members' present ids."""
+    replaced = tables["bills"].select("bill_id")
+    merged = {}
+    for name, table in tables.items():
+        people = [column for column in ("sponsor_id", "member_id") if column in table.columns]
+        kept = earlier[name].join(replaced, on="bill_id", how="anti", maintain_order="left")
+        if renamed:
+            kept = kept.with_columns(pl.col(column).replace(renamed) for column in people)
+        merged[name] = pl.concat([kept, table]).sort("bill_id", maintain_order=True)
+    return merged
+
+
 def _finish(name: str, table: pl.DataFrame, report: IngestReport) -> pl.DataFrame:
     """Parse the dates, which are local wherever a time follows, and drop repeated rows."""
     for column, kind in SCHEMAS[name].items():

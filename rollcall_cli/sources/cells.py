@@ -80,6 +80,17 @@ def parse_dates(table: pl.DataFrame, column: str, path: Path | str, order: str |
     return _convert(table, column, path, lambda text: _date(text, order), pl.Date)
 
 
+def date_of(text: str | None) -> dt.date:
+    """One date that must be there. Raises ValueError."""
+    try:
+        day = _date(text or "", None)
+    except ValueError:
+        day = None
+    if day is None:
+        raise ValueError(f"the date {text!r} cannot be read")
+    return day
+
+
 def _date(text: str, order: str | None) -> dt.date | None:
     if text in MISSING:
         return None

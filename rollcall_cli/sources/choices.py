@@ -22,6 +22,12 @@ def choice_of(word: str) -> str | None:
     return _CHOICE_OF.get(re.sub(r"[\s_,.-]+", " ", word).strip().lower())
 
 
+def known_choice(word: str) -> str:
+    if choice := choice_of(word):
+        return choice
+    raise ValueError(f"{word[:60]!r} is not a known way to vote")
+
+
 def parse_codes(text: str) -> dict[str, str]:
     """Read "yea=1,2;nay=6;out=0" as a map from lower-case code to a choice or NOT_SEATED."""
     parts = re.split(r"(?:^|[;,\s]+)([A-Za-z_-]+)\s*=", text.strip())

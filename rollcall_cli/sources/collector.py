@@ -1,17 +1,15 @@
 """Where readers put what they find. Ballots are kept as integers, never as an object each."""
 
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
-import msgspec
 import numpy as np
 import polars as pl
 
 from rollcall_cli.sources.options import ReadOptions
 from rollcall_cli.sources.records import Bill, Mention, Person, RollCall
 from rollcall_cli.sources.report import IngestReport
-
-_MENTION_FIELDS = [field.name for field in msgspec.structs.fields(Mention)]
 
 
 class Collector:
@@ -20,6 +18,9 @@ class Collector:
         self.report = IngestReport()
         self.people: list[Person] = []
         self.bills: list[Bill] = []
+        # Under --add: the earlier bill tables, and the mention of each member id in them.
+        self.earlier_bills: dict[str, pl.DataFrame] = {}
+        self.earlier_members: dict[str, int] = {}
         self.rollcalls: list[RollCall] = []
         self.mentions: dict[Mention, int] = {}
         self.values: dict[tuple[str, str], int] = {}  # (the source's value, its choice)
@@ -39,36 +40,34 @@ class Collector:
         rollcalls.extend(array("I", [len(self.rollcalls)]) * (len(mentions) - len(rollcalls)))
         self.rollcalls.append(rollcall)
 
-    def add_table(self, rollcalls: dict[str, RollCall], ballots: pl.DataFrame) -> None:
+    def add_table(
+        self, rollcalls: dict[str, RollCall], ballots: pl.DataFrame, describe: Callable[..., Mention]
+    ) -> None:
         """Add roll calls with a table of ballots.
 
-        The table has `key` (into `rollcalls`; rows with another key are left out), `raw`, `choice`,
-        and any of the fields of `Mention`, of which `scheme` and `id` are required.
+        The table has `key` (into `rollcalls`; rows with another key are left out), `raw` and `choice`.
+        Its other columns tell voters apart: `describe` gets each distinct row of them, in order.
         """
-        first = len(self.rollcalls)
+        keys = pl.DataFrame({"key": list(rollcalls)}, {"key": pl.String}).cast(ballots.schema["key"])
+        ballots = ballots.join(keys.with_row_index("rollcall", len(self.rollcalls)), on="key", maintain_order="left")
         self.rollcalls.extend(rollcalls.values())
-        keys = pl.DataFrame({"key": list(rollcalls)}, {"key": pl.String}).with_row_index("rollcall", first)
-        ballots = ballots.with_columns(pl.col("key").cast(pl.String)).join(keys, on="key", maintain_order="left")
-        who = [name for name in _MENTION_FIELDS if name in ballots.columns]
-        people = ballots.select(who).unique(maintain_order=True)
-        mentions = [self.mention(Mention(**row)) for row in people.iter_rows(named=True)]
-        cast = ballots.select("raw", "choice").unique(maintain_order=True)
-        values = [self.values.setdefault(row, len(self.values)) for row in cast.iter_rows()]
-        indexed = ballots.join(
-            people.with_columns(mention=pl.Series(mentions, dtype=pl.UInt32)),
-            on=who,
-            nulls_equal=True,
-            maintain_order="left",
-        ).join(
-            cast.with_columns(value=pl.Series(values, dtype=pl.UInt32)),
-            on=["raw", "choice"],
-            nulls_equal=True,
-            maintain_order="left",
+        voter = [name for name in ballots.columns if name not in ("key", "rollcall", "raw", "choice")]
+        columns = (
+            ballots["rollcall"],
+            _indexes(ballots.select(voter), lambda row: self.mention(describe(*row))),
+            _indexes(ballots.select("raw", "choice"), lambda row: self.values.setdefault(row, len(self.values))),
         )
-        for column, name in zip(self._ballots, ("rollcall", "mention", "value"), strict=True):
-            column.frombytes(indexed[name].cast(pl.UInt32).to_numpy().tobytes())
+        for column, indexes in zip(self._ballots, columns, strict=True):
+            column.frombytes(indexes.cast(pl.UInt32).to_numpy().tobytes())
 
     def ballots(self) -> pl.DataFrame:
         """The ballots as indexes. Nothing may be added afterwards."""
         columns = (np.frombuffer(column, dtype=np.uint32) for column in self._ballots)
         return pl.DataFrame(dict(zip(("rollcall", "mention", "value"), columns, strict=True)))
+
+
+def _indexes(table: pl.DataFrame, index_of: Callable[[Any], int]) -> pl.Series:
+    """The index of every row, asking once for each distinct one."""
+    distinct = table.unique(maintain_order=True)
+    lookup = distinct.with_columns(_index=pl.Series([index_of(row) for row in distinct.rows()], dtype=pl.UInt32))
+    return table.join(lookup, on=table.columns, nulls_equal=True, maintain_order="left")["_index"]

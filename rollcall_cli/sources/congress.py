@@ -2,13 +2,16 @@
 
 import re
 
-from rollcall_cli.sources.names import split_label
+from rollcall_cli.sources.motions import motion_of
+from rollcall_cli.sources.names import join_text, split_label
 from rollcall_cli.sources.records import Mention
 
+QUORUM_CALLS = "quorum calls"
+ELECTIONS = "elections, where ballots name candidates"
 ID_SCHEMES = ("bioguide", "lis", "thomas", "icpsr")
 CHAMBERS = {"h": "house", "s": "senate"}
 TERRITORIES = ("AS", "DC", "GU", "MP", "PR", "VI")
-ROLLCALL_ID = re.compile(r"[hs](\d+)-(\d+)\.(\w+)")
+ROLLCALL_ID = re.compile(r"[hs](\d+)v?-(\d+)\.(\w+)")  # v: numbered by Voteview, not the clerk
 _MEASURE = re.compile(r"(hr|hres|hjres|hconres|s|sres|sjres|sconres)0*(\d+)")
 _PARTIES = {"democrat": "D", "democratic": "D", "republican": "R", "independent": "I", "id": "I"}
 _PARTIES |= {"independent democrat": "I", "libertarian": "L"}
@@ -30,7 +33,7 @@ def session_year(congress: int, session: int) -> int:
     return 1786 + 2 * congress + session
 
 
-def rollcall_id(chamber: str, number: int, congress: int, year: int | str) -> str:
+def rollcall_id(chamber: str, number: int | str, congress: int, year: int | str) -> str:
     return f"{chamber[0]}{number}-{congress}.{year}"
 
 
@@ -96,13 +99,11 @@ def senate_author(title: str | None) -> str | None:
     return match[1] if match else None
 
 
-def join_text(*parts: str | None) -> str | None:
-    """The parts that say something new, as one line."""
-    kept: list[str] = []
-    for part in (" ".join(part.split()) for part in parts if part):
-        if part and not any(part in earlier for earlier in kept):
-            kept.append(part)
-    return ": ".join(kept) or None
+def senate_motion(question: str | None, title: str | None) -> str:
+    """The Senate asks "On the Motion" of many motions, and says which in the title."""
+    if (question or "").strip().lower() == "on the motion" and title:
+        return motion_of(title.partition(" Re:")[0])
+    return motion_of(question)
 
 
 def senate_subject(title: str | None, purpose: str | None) -> str | None:

@@ -1,11 +1,55 @@
 """Tell a file's format from its content, and hand it to the reader."""
 
+import re
+from collections.abc import Callable
+
+import msgspec
 import polars as pl
 
+from rollcall_cli.errors import RollcallError
 from rollcall_cli.sources.collector import Collector
+from rollcall_cli.sources.encoding import as_utf8
 from rollcall_cli.sources.files import SourceFile
-from rollcall_cli.sources.formats import billstatus, congress_bills, congress_votes, legislators
-from rollcall_cli.sources.markup import parse_xml
+from rollcall_cli.sources.formats import (
+    billstatus,
+    clerk,
+    congress_bills,
+    congress_votes,
+    howtheyvote,
+    legiscan,
+    legiscan_json,
+    legislators,
+    matrix,
+    openstates,
+    plain,
+    senate,
+    voteview,
+    voteview_ord,
+)
+from rollcall_cli.sources.formats.table import TableSet
+from rollcall_cli.sources.headers import LINE, column_name
+from rollcall_cli.sources.markup import Element, parse_xml
+from rollcall_cli.sources.tables import is_binary_table, tables_in
+
+# The plain layout has the fewest columns to go by, so it is tried last.
+TABLE_FORMATS = (
+    legislators.FORMAT,
+    voteview.FORMAT,
+    voteview_ord.FORMAT,
+    legiscan.FORMAT,
+    howtheyvote.FORMAT,
+    openstates.FORMAT,
+    plain.FORMAT,
+)
+_TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".json", ".xlsx", ".parquet")
+_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*(.)", re.DOTALL)
+_HTML = re.compile(rb"<(!doctype\s+)?html", re.IGNORECASE)
+_YAML_ROSTER = re.compile(rb"^ *- +(id|name|bio|terms):", re.MULTILINE)
+_WIDE_TEXT = (b"\xff\xfe", b"\xfe\xff")
+
+
+class Unrecognised(Exception):
+    """A file in no known format. The message says what it seems to be."""
 
 
 class Dispatcher:
@@ -13,14 +57,153 @@ class Dispatcher:
         self._collector = collector
         self._votes = congress_votes.VoteReader(collector)
         self._bills = congress_bills.BillReader(collector)
-        self._billstatus = billstatus.BillStatusReader(collector)
+        self._legiscan = legiscan_json.JsonReader()
+        self._xml: dict[str, tuple[str, Callable[[Element], None]]] = {
+            "billStatus": (billstatus.FORMAT, billstatus.BillStatusReader(collector).read),
+            "rollcall-vote": (clerk.FORMAT, lambda root: clerk.read(root, collector)),
+            "roll_call_vote": (senate.FORMAT, lambda root: senate.read(root, collector)),
+        }
+        self._tables = {known.name: TableSet(collector.options.date_order) for known in TABLE_FORMATS}
+        self._matrices: list[tuple[str, pl.DataFrame]] = []
 
     def read(self, file: SourceFile) -> None:
-        if file.data.startswith(b"<"):
-            self._billstatus.read(parse_xml(file))
-        elif not file.data.startswith(b"{"):
-            legislators.read_table(pl.read_csv(file.data, infer_schema=False), self._collector)
-        elif b'"vote_id"' in file.data:
-            self._votes.read(file.data)
-        else:
-            self._bills.read(file.data)
+        """Read one file, or raise `Unrecognised`. Tables wait for `finish`."""
+        try:
+            self._collector.report.files[self._read(file)] += 1
+        except RecursionError:
+            raise RollcallError(f"{file.name} is nested too deeply to be a real record. Leave it out.") from None
+        except (ValueError, msgspec.MsgspecError) as error:
+            reason = str(error)[:300].rstrip(".")
+            raise RollcallError(f"{file.name}: {reason}. Get the file again, mend it or leave it out.") from error
+
+    def finish(self) -> None:
+        self._legiscan.move_into(self._tables[legiscan.NAME])
+        # Column names lose their case, so a matrix takes its ids from the table that dates them.
+        tables = self._tables[plain.NAME]
+        if self._matrices:
+            ids = {column_name(row["rollcall_id"]): row["rollcall_id"] for row in tables.rows("rollcalls")}
+            for name, ballots in self._matrices:
+                tables.add(
+                    "ballots", name, ballots.with_columns(pl.col("rollcall_id").replace(ids)) if ids else ballots
+                )
+        for known in TABLE_FORMATS:
+            known.read(self._tables.pop(known.name), self._collector)
+
+    def _read(self, file: SourceFile) -> str:
+        if is_binary_table(file):
+            return self._read_tables(file)
+        start = _START.match(file.data)
+        if start is None:
+            if file.path.suffix in (*_TABLE_SUFFIXES, ".xml", ".yaml", ".ord"):
+                raise ValueError("the file is empty")
+            raise Unrecognised("an empty file")
+        if start[1] == b"<":
+            return self._read_xml(file)
+        if start[1] == b"{" and start.end() == 1 and (found := self._read_congress_json(file.data)):
+            return found
+        if (
+            b"\0" in file.data[:1024]
+            and not file.data.startswith(_WIDE_TEXT)
+            and file.path.suffix not in _TABLE_SUFFIXES
+        ):
+            raise Unrecognised("not text")
+        data = as_utf8(file)
+        first = data[:1024].lstrip()[:1]
+        if first == b"<":
+            return self._read_xml(file)
+        if first in (b"{", b"[") and (found := self._read_json(file, data)):
+            return found
+        if _YAML_ROSTER.search(data[:4096]) and b"bioguide:" in data:
+            legislators.read_yaml(data, self._collector)
+            return legislators.NAME
+        if voteview_ord.looks_like(data):
+            self._tables[voteview_ord.NAME].add("members", file.name, voteview_ord.as_table(file.name, data))
+            return voteview_ord.NAME
+        return self._read_tables(SourceFile(file.name, data))
+
+    def _read_xml(self, file: SourceFile) -> str:
+        if _HTML.search(file.data, 0, 200):
+            raise Unrecognised("a web page, perhaps saved in place of a missing record")
+        root = parse_xml(file)
+        if root.tag not in self._xml:
+            raise Unrecognised("GovTrack's copy of a vote" if root.tag == "roll" else f"XML with the root <{root.tag}>")
+        found, read = self._xml[root.tag]
+        read(root)
+        return found
+
+    def _read_congress_json(self, data: bytes) -> str | None:
+        """The commonest files, decoded once and without a look at their keys first."""
+        try:
+            if b'"bill_type"' in data[:4096] or b'"vote_id"' not in data:
+                self._bills.read(data)
+                return congress_bills.FORMAT
+            self._votes.read(data)
+        except (msgspec.MsgspecError, UnicodeDecodeError):
+            return None
+        return congress_votes.FORMAT
+
+    def _read_json(self, file: SourceFile, data: bytes) -> str | None:
+        """Read JSON by its keys; None for what may be a table."""
+        if data.lstrip().startswith(b"["):
+            if b'"bioguide"' in data[:4096] or (b'"terms"' in data[:4096] and b'"bioguide"' in data):
+                legislators.read_json(data, self._collector)
+                return legislators.NAME
+            return None
+        try:
+            keys = msgspec.json.decode(data, type=dict[str, msgspec.Raw])
+        except msgspec.DecodeError as error:
+            if "trailing characters" in str(error):  # JSON Lines
+                return None
+            raise
+        if {"vote_id", "votes"} <= keys.keys():
+            self._votes.read(data)
+            return congress_votes.FORMAT
+        if {"bill_id", "bill_type"} <= keys.keys():
+            self._bills.read(data)
+            return congress_bills.FORMAT
+        if "amendment_id" in keys:
+            raise Unrecognised("an amendment's record")
+        if any(bytes(keys.get(wrapper, b""))[:1] == b"{" for wrapper in legiscan_json.WRAPPERS) and len(keys) <= 2:
+            self._legiscan.read(file.name, data)
+            return legiscan.NAME
+        if _is_known_header({column_name(key) for key in keys}) and data.strip().count(b"\n") == 0:
+            return None
+        raise Unrecognised(f"JSON with the keys {', '.join(list(keys)[:8])[:200]}")
+
+    def _read_tables(self, file: SourceFile) -> str:
+        # Notes and licences sit beside the data, and need not parse as tables.
+        may_be_matrix = file.path.suffix in (".csv", ".tsv", ".tab") or self._collector.options.codes
+        formats, unknown = [], {}
+        for name, table in tables_in(file, _is_known_header, strict=not may_be_matrix):
+            if found := self._add_table(name, table):
+                formats.append(found)
+            else:
+                unknown[name] = [column for column in table.columns if column != LINE]
+        if formats:
+            self._collector.report.skip("sheets in no known layout", *unknown)
+            return formats[0]
+        columns = next(iter(unknown.values()), [])
+        if len(columns) > 1 or file.path.suffix in _TABLE_SUFFIXES:
+            raise Unrecognised(f"a table with the columns {', '.join(columns[:12])[:200]}")
+        raise Unrecognised("text")
+
+    def _add_table(self, name: str, table: pl.DataFrame) -> str | None:
+        for known in TABLE_FORMATS:
+            kind = known.kind_of(table.columns)
+            # A matrix also starts with an id and a name.
+            if kind and known is plain.FORMAT and kind in ("members", "parties") and self._add_matrix(name, table):
+                return matrix.FORMAT
+            if kind:
+                self._tables[known.name].add(kind, name, table.rename(known.renames(table.columns)))
+                return known.name
+        return matrix.FORMAT if self._add_matrix(name, table) else None
+
+    def _add_matrix(self, name: str, table: pl.DataFrame) -> bool:
+        ballots = matrix.as_ballots(name, table, self._collector) if table.width > 2 and table.height else None
+        if ballots is not None:
+            self._matrices.append((name, ballots))
+        return ballots is not None
+
+
+def _is_known_header(names: set[str]) -> bool:
+    return any(known.kind_of(list(names)) for known in TABLE_FORMATS)

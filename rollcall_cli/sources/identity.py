@@ -27,7 +27,8 @@ class Directory:
         self._by_name: dict[tuple[str, ...], dict[Key, None]] = defaultdict(dict)
         for person in people:
             self._add(person)
-        self.listed = set(self.people)
+        self.listed = {key for key, person in self.people.items() if person.on_roster}
+        self.roster_party = {key: person.party for key, person in self.people.items()}
 
         # Sure ids go first, so that the names they bring can place the rest.
         keys = [self._by_id(mention) for mention in mentions]
@@ -63,12 +64,15 @@ class Directory:
             if own in self.people:
                 return self._meet(own, mention)
         else:
-            own = (BY_NAME, "-".join(words(f"{mention.name or 'unnamed'} {mention.state or ''}")))
+            place = mention.state if mention.scheme in congress.ID_SCHEMES else mention.chamber
+            own = (BY_NAME, "-".join(words(f"{mention.name or 'unnamed'} {place or ''}")))
             if member_id := self._named.get(words(mention.name)):
                 scheme = "bioguide" if mention.scheme in congress.ID_SCHEMES else mention.scheme
                 return self._meet((scheme, member_id), mention)
         matches = self.namesakes(mention)
-        if mention.id is not None:  # someone who has another id of this kind is another person
+        # Someone with another id of this kind is another person, unless they alone sat at the time:
+        # a few members have two THOMAS or ICPSR ids, of which the crosswalk holds one.
+        if mention.id is not None and not (len(matches) == 1 and self.was_seen(matches[0], mention)):
             matches = [k for k in matches if all(s != mention.scheme for s, _ in self.people[k].aliases)]
         if len(matches) == 1 and mention.id is not None:
             self.aliases[own] = matches[0]
@@ -104,18 +108,24 @@ class Directory:
             names = {key: f"{self.people[key].given_names} {self.people[key].name or ''}" for key in keys}
             agreeing = [key for key in keys if given_names_agree(given, names[key])]
             keys = agreeing or [key for key in keys if given_names_agree(given[0], names[key])]
-        seen = [key for key in keys if self._was_seen(key, mention)]
-        return seen or keys
+        seen = [key for key in keys if self.was_seen(key, mention)]
+        return seen or [key for key in keys if in_congress or self._may_belong(key, mention)]
 
-    def _was_seen(self, key: Key, mention: Mention) -> bool:
+    def _may_belong(self, key: Key, mention: Mention) -> bool:
+        """Whether a roster puts someone in this chamber, or nothing puts them anywhere else."""
+        chambers = {service.chamber for service in self.people[key].service}
+        chambers |= {chamber for chamber, _ in self._seen.get(key, ()) if chamber}
+        return not chambers or any(str(mention.chamber or chamber).endswith(chamber) for chamber in chambers)
+
+    def was_seen(self, key: Key, mention: Mention) -> bool:
         return any(
             term == mention.term and mention.chamber in (None, chamber) for chamber, term in self._seen.get(key, ())
         )
 
     def party_on(self, key: Key, day: dt.date) -> str | None:
         """The party that a roster gives for that day."""
-        person = self.people[key]
-        return next((s.party for s in reversed(person.service) if s.start <= day <= s.end), person.party)
+        service = reversed(self.people[key].service)
+        return next((s.party for s in service if s.start <= day <= s.end), self.roster_party.get(key))
 
 
 def _same_state(state: str | None, person: Person) -> bool:

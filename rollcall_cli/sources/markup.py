@@ -40,3 +40,12 @@ def text_at(element: Element, *paths: str) -> str | None:
 
 def plain_text(markup: str) -> str:
     return " ".join(html.unescape(_TAG.sub(" ", markup)).split())
+
+
+def number_at(element: Element, path: str, default: int | None = None) -> int:
+    """The number that an element's text starts with: 1 for "1st"."""
+    if match := re.match(r"\d{1,9}", text_at(element, path) or ""):
+        return int(match[0])
+    if default is None:
+        raise ValueError(f"<{path}> is missing or is not a number")
+    return default

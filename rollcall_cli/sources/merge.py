@@ -8,7 +8,7 @@ import polars as pl
 from rollcall_cli.data.vocabulary import CHOICES
 from rollcall_cli.sources import congress
 from rollcall_cli.sources.records import RollCall
-from rollcall_cli.sources.report import IngestReport
+from rollcall_cli.sources.report import NO_BALLOTS, IngestReport
 
 YEA, NAY = CHOICES.index("yea"), CHOICES.index("nay")
 # The clerks' own records, and copies of them, outrank Voteview's recoding.
@@ -50,7 +50,7 @@ def choose_rollcalls(
     copies: dict[tuple[str, str], list[int]] = defaultdict(list)
     for index, rollcall in enumerate(rollcalls):
         if index not in tallies:
-            report.skip("roll calls with no ballots, such as vacated votes", rollcall.rollcall_id)
+            report.skip(NO_BALLOTS, rollcall.rollcall_id)
         elif tallies[index] == (0, 0):
             report.skip("roll calls with no yea or nay", rollcall.rollcall_id)
         else:

@@ -11,12 +11,12 @@ _MOTIONS = [
         ("cloture", r"cloture"),
         ("table", r"(\b|to)tabl(e|ing)"),
         ("previous-question", r"previous\s*ques"),
-        ("procedural", r"reconsider|postpone|motion to waive|point of order|ruling|decision of the chair"),
-        ("suspension", r"suspen(d|sion)"),
+        ("procedural", r"reconsider|postpon|motion to waive|point of order|ruling|decision of the chair"),
+        ("suspension", r"sus?pen(d|sion)"),
         ("amendment", r"amendment\s*(on|to)( the)? motion\s*to\s*recommit"),
         ("recommit", r"recommit|\bcommit\b|\b(re-?)?refer\b"),
-        ("instruct", r"instruct"),
-        ("proceed", r"to proceed(?! in order)|consideration|to consider|discharge|house now consider"),
+        ("instruct", r"inst?ruct"),
+        ("proceed", r"to proceed(?! in order)|consideration|to consider|discharge|house (now )?consider"),
         ("veto-override", r"veto|objections? of the president|overrid|not\s*withstanding"),
         ("conference-report", r"conference\s*(committee\s*)?rep"),
         ("procedural", r"conferen|conferee|disagree to|insist|(enacting|resolving) clause|immediate effect"),
@@ -33,15 +33,16 @@ _MOTIONS = [
     )
 ]
 _RULE = re.compile(
-    r"^\W*(rule\b|(a )?resolution\s+)?\W*"
-    r"((provid\w+|relating|for)\s*(for|to)?\s*(the\s*)?(further\s*)?"
+    r"^\W*(further |(a )?resolution\s+)?\W*"
+    r"((provid\w+|relating|for)\s*(for|to)?\s*(the\s*)?(further\s*|debate and )?"
     r"(consi?der|disposition|adoption|recommittal|motions? to suspend|concurrence|a motion)"
     r"|waiv\w+|consideration of|(rule\s*)?(for|on) h\.?\s*r)",
     re.IGNORECASE,
 )
-_FAILED = re.compile(r"\bfail|reject|defeat|\bnot\b|\blost\b|lapsed|veto sustained|^(no|false|0)$", re.I)
+_FAILED = re.compile(r"\bfail|non-?concur|reject|defeat|\bnot\b|\blost\b|lapsed|veto sustained|^(no|false|0)$", re.I)
 _PASSED = re.compile(
-    r"\bpass|agreed|adopt|confirmed|overridden|carried|approved|guilty|sustained|well taken|^(yes|true|1)$", re.I
+    r"\bpass|concurred|immediate effect|agreed|adopt|confirmed|overridden|carried|approved|guilty|sustained|well taken|^(yes|true|1)$",
+    re.I,
 )
 
 

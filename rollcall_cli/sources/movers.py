@@ -1,7 +1,8 @@
 """Find who moved an amendment from the clerk's author line, among the members seated at that roll call."""
 
 from collections import defaultdict
-from collections.abc import Callable
+
+import numpy as np
 
 from rollcall_cli.sources import congress
 from rollcall_cli.sources.identity import Directory, Key
@@ -15,7 +16,8 @@ _END_OF_NAME = frozenset(["of", "to", "amendment", "amendments", "amdt", "substi
 
 
 class MoverFinder:
-    def __init__(self, directory: Directory, mentions: list[Mention]) -> None:
+    def __init__(self, directory: Directory, mentions: list[Mention], number_of: dict[Key, int]) -> None:
+        self._directory, self._number_of = directory, number_of
         self._people = directory.people
         # Spaces are dropped, since "LaHood" is also written "La Hood".
         self._by_surname: dict[str, set[Key]] = defaultdict(set)
@@ -23,7 +25,7 @@ class MoverFinder:
             for surname in (mention.last_name, directory.people[key].last_name):
                 self._by_surname["".join(words(surname))].add(key)
 
-    def find(self, line: str, is_seated: Callable[[Key], bool]) -> Key | None:
+    def find(self, line: str, seated: np.ndarray, term: str | None) -> Key | None:
         """The one seated member that the line names first; None if there is none, or several."""
         tokens = [word for word in words(line) if word not in _ORDINALS]
         end = next((i for i, word in enumerate(tokens) if i and word in _END_OF_NAME), len(tokens))
@@ -34,9 +36,13 @@ class MoverFinder:
         ]
         # A name that runs up to "of" or "Amendment" is the surname: "George Miller of California".
         for start, stop in sorted(spans, key=lambda span: span[1] != end):
-            keys = [key for key in self._by_surname.get("".join(tokens[start:stop]), ()) if is_seated(key)]
+            keys = list(self._by_surname.get("".join(tokens[start:stop]), ()))
             if state := _state(tokens[stop:]):
                 keys = [key for key in keys if self._people[key].state in (state, "XX")]
+            if state in congress.TERRITORIES:  # delegates offer amendments even when they have no vote
+                keys = [key for key in keys if self._directory.was_seen(key, Mention("", None, term=term))]
+            else:
+                keys = [key for key in keys if self._number_of[key] in seated]
             if len(keys) > 1 and start:
                 known = {key: f"{self._people[key].given_names} {self._people[key].name}" for key in keys}
                 keys = [key for key in keys if given_names_agree(tokens[0], known[key])]

@@ -1,4 +1,4 @@
-"""Comparing people's names across sources."""
+"""Comparing and tidying names and short texts across sources."""
 
 import re
 import unicodedata
@@ -26,3 +26,12 @@ def given_names_agree(written: str, known: str) -> bool:
     """Whether the first written name or initial starts like any known one."""
     first = words(written)[:1]
     return bool(first) and any(name.startswith(first[0]) for name in words(known))
+
+
+def join_text(*parts: str | None) -> str | None:
+    """The parts that say something new, as one line."""
+    kept: list[str] = []
+    for part in (" ".join(part.split()) for part in parts if part):
+        if part and not any(part in earlier for earlier in kept):
+            kept.append(part)
+    return ": ".join(kept) or None

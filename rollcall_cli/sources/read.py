@@ -4,13 +4,23 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from rollcall_cli.data.corpus import Corpus
+from rollcall_cli.errors import RollcallError
 from rollcall_cli.progress import SILENT, Reporter
 from rollcall_cli.sources.assemble import assemble
+from rollcall_cli.sources.cells import require_values
+from rollcall_cli.sources.choices import CODES_EXAMPLE
 from rollcall_cli.sources.collector import Collector
-from rollcall_cli.sources.detect import Dispatcher
+from rollcall_cli.sources.detect import Dispatcher, Unrecognised
+from rollcall_cli.sources.earlier import add_earlier
 from rollcall_cli.sources.files import Unpacker, list_files
 from rollcall_cli.sources.options import ReadOptions
 from rollcall_cli.sources.report import IngestReport
+from rollcall_cli.sources.tables import read_table
+
+_REMEDY = (
+    "A table of ballots needs rollcall_id, member_id and choice. "
+    f"A matrix of members by votes needs its codes stated, as in {CODES_EXAMPLE}."
+)
 
 
 def read_sources(
@@ -21,11 +31,35 @@ def read_sources(
     reporter: Reporter = SILENT,
 ) -> tuple[Corpus, IngestReport]:
     """Read files, folders and archives, on top of `base` if one is given."""
+    named = _read_aliases(Path(options.aliases)) if options.aliases else {}
     collector = Collector(options)
+    if base is not None:
+        add_earlier(base, collector)
+    _read_files(paths, collector, reporter)
+    return assemble(collector, named), collector.report
+
+
+def _read_files(paths: Sequence[Path], collector: Collector, reporter: Reporter) -> None:
+    options, report = collector.options, collector.report
     dispatcher = Dispatcher(collector)
     unpacker = Unpacker(options.max_unpacked_gb)
-    files = list_files(paths)
+    aliases = options.aliases and Path(options.aliases).resolve()
+    files = [path for path in list_files(paths) if path.resolve() != aliases]
+    unknown = []
     for path in reporter.track(files, "Reading", len(files)):
         for file in unpacker.unpack(path):
-            dispatcher.read(file)
-    return assemble(collector, {}), collector.report
+            try:
+                dispatcher.read(file)
+            except Unrecognised as what:
+                unknown.append(f"{file.name} ({what})")
+    if not report.files:
+        found = f": {'; '.join(unknown[:3])}" if unknown else f" in {', '.join(map(str, paths))}"
+        raise RollcallError(f"Found nothing in a known format{found}. {_REMEDY}")
+    report.skip("files in no known format", *unknown)
+    dispatcher.finish()
+
+
+def _read_aliases(path: Path) -> dict[str, str]:
+    table = read_table(path, required=("name", "member_id"))
+    require_values(table, ["name", "member_id"], path)
+    return dict(table.select("name", "member_id").rows())

@@ -1,6 +1,7 @@
 """What readers produce, before people are identified and duplicates are merged."""
 
 import datetime as dt
+import re
 
 import msgspec
 
@@ -44,6 +45,7 @@ class Person(msgspec.Struct):
     given_names: str = ""  # first, middle and nickname, to tell namesakes apart
     born: int | None = None
     service: list[Service] = []
+    on_roster: bool = True  # False for one who is known only from an earlier ingest
 
 
 class RollCall(msgspec.Struct, kw_only=True):
@@ -72,7 +74,7 @@ class RollCall(msgspec.Struct, kw_only=True):
     mover: int | None = None  # a mention, where the source identifies the mover
     author_line: str | None = None  # where it only names them: "McCaul of Texas Amendment No. 5"
     declared: tuple[int, int] | None = None  # the source's own count of yeas and nays
-    order: str = ""  # sorts the roll calls of one day
+    order: int = 0  # sorts the roll calls of one day: the second it was held, where known
 
 
 class Bill(msgspec.Struct, kw_only=True):
@@ -95,3 +97,9 @@ class Bill(msgspec.Struct, kw_only=True):
     cosponsors: list[tuple[int, str | None, str | None]] = []  # mention, joined, withdrawn
     summaries: list[tuple[str | None, str, bool]] = []  # date, text, latest_only
     actions: list[tuple[str | None, str]] = []  # date, text
+
+
+def second_of_day(timestamp: str | None) -> int:
+    """A roll call's `order`, from any text that holds a 24-hour time."""
+    match = re.search(r"[T ](\d\d?):(\d\d)(?::(\d\d))?", timestamp or "")
+    return int(match[1]) * 3600 + int(match[2]) * 60 + int(match[3] or 0) if match else 0

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
+NO_BALLOTS = "roll calls with no ballots, such as vacated votes"
 MAX_EXAMPLES = 5
 MAX_CONFLICTS = 1000
 

@@ -10,6 +10,7 @@ from rollcall_cli.sources import congress
 from rollcall_cli.sources.choices import choice_of
 from rollcall_cli.sources.collector import Collector
 from rollcall_cli.sources.motions import motion_of, passed_of
+from rollcall_cli.sources.names import join_text
 from rollcall_cli.sources.records import RollCall
 
 FORMAT = "congress-votes"
@@ -79,10 +80,10 @@ class VoteReader:
         vote = _DECODER.decode(data)
         report = self._collector.report
         if vote.category == "quorum" or vote.requires == "QUORUM":
-            return report.skip("quorum calls", vote.vote_id)
+            return report.skip(congress.QUORUM_CALLS, vote.vote_id)
         unknown = [option for option in vote.votes if choice_of(option) is None]
         if vote.category == "leadership" or (unknown and congress.is_election(vote.question)):
-            return report.skip("elections, where ballots name candidates", vote.vote_id)
+            return report.skip(congress.ELECTIONS, vote.vote_id)
         if unknown:
             raise ValueError(f"{unknown[0]!r} under `votes` is not a known way to vote")
         if vote.chamber not in congress.CHAMBERS:
@@ -104,7 +105,7 @@ class VoteReader:
 def _rollcall(vote: _Vote) -> RollCall:
     chamber = congress.CHAMBERS[vote.chamber]
     question, subject, author = _house_wording(vote) if chamber == "house" else _senate_wording(vote)
-    motion = motion_of(question)
+    motion = motion_of(question) if chamber == "house" else congress.senate_motion(question, subject)
     threshold, base, assumed = congress.threshold(vote.requires, chamber, motion)
     bill = vote.bill
     return RollCall(
@@ -130,19 +131,19 @@ def _rollcall(vote: _Vote) -> RollCall:
 
 def _house_wording(vote: _Vote) -> tuple[str | None, str | None, str | None]:
     """The question, subject and author line. The scraper appends ": H R 1 Title" to the Clerk's question."""
-    question = congress.join_text((vote.question or vote.type or "").split(": ")[0])
+    question = join_text((vote.question or vote.type or "").split(": ")[0])
     amendment = vote.amendment or {}
     author = str(amendment.get("author") or "")
-    subject = congress.join_text(author, str(amendment.get("purpose") or ""), vote.subject)
+    subject = join_text(author, str(amendment.get("purpose") or ""), vote.subject)
     return question, subject, author or congress.motion_author(question)
 
 
 def _senate_wording(vote: _Vote) -> tuple[str | None, str | None, str | None]:
-    question, title = vote.type or vote.question or "", vote.subject
+    question, title = vote.question or vote.type or "", vote.subject
     if title and title.startswith("On the Cloture Motion"):  # the scraper swaps the two on cloture
-        title = vote.question
+        question, title = title, question
     question = _SENATE_QUESTION.sub("", question)
     if vote.nomination and vote.nomination.get("title"):
-        return question, congress.join_text(str(vote.nomination["title"])), None
+        return question, join_text(str(vote.nomination["title"])), None
     purpose = str((vote.amendment or {}).get("purpose") or "")
     return question, congress.senate_subject(title, purpose), congress.senate_author(title)

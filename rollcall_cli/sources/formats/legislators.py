@@ -4,14 +4,13 @@ import datetime as dt
 from typing import Any
 
 import msgspec
-import polars as pl
 
 from rollcall_cli.sources import congress, limits
 from rollcall_cli.sources.collector import Collector
+from rollcall_cli.sources.formats.table import TableFormat, TableSet
 from rollcall_cli.sources.records import Person, Service
 
-FORMAT = "congress-legislators"
-COLUMNS = {"bioguide_id", "last_name", "first_name", "type", "state"}
+NAME = "congress-legislators"
 _CHAMBERS = {"rep": "house", "sen": "senate"}
 
 
@@ -38,8 +37,8 @@ class _Legislator(msgspec.Struct):
     bio: dict[str, Any] = {}
 
 
-def read_table(table: pl.DataFrame, collector: Collector) -> None:
-    for row in table.drop_nulls("bioguide_id").iter_rows(named=True):
+def read_tables(tables: TableSet, collector: Collector) -> None:
+    for row in tables.rows("people", required="bioguide_id"):
         collector.people.append(
             Person(
                 "bioguide",
@@ -115,3 +114,6 @@ def _aliases(ids: dict[str, Any]) -> list[tuple[str, str]]:
 def _year(birthday: object) -> int | None:
     year = str(birthday)[:4]
     return int(year) if year.isdecimal() else None
+
+
+FORMAT = TableFormat(NAME, {"people": "bioguide_id last_name first_name type state"}, read_tables)

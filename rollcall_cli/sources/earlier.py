@@ -1,0 +1,61 @@
+"""Put an earlier corpus into a collector, so that `ingest --add` merges it like any other source."""
+
+from collections import Counter, defaultdict
+
+import msgspec
+import polars as pl
+
+from rollcall_cli.data.corpus import Corpus
+from rollcall_cli.sources import congress
+from rollcall_cli.sources.collector import Collector
+from rollcall_cli.sources.identity import BY_NAME
+from rollcall_cli.sources.records import Mention, Person, RollCall
+
+
+def add_earlier(corpus: Corpus, collector: Collector) -> None:
+    members = _add_people(corpus, collector)
+    collector.earlier_members = {member_id: collector.mention(mention) for member_id, mention in members.items()}
+    bill_tables = ("bills", "cosponsors", "summaries", "actions")
+    collector.earlier_bills = {name: corpus.tables()[name].collect() for name in bill_tables}
+
+    table = corpus.rollcalls.collect()
+    rollcalls = {}
+    for position, row in enumerate(table.iter_rows(named=True)):
+        mover = collector.earlier_members.get(row["mover_id"])
+        rollcalls[row["rollcall_id"]] = RollCall(**row, mover=mover, order=position - table.height)
+    # Ids that two chambers share were prefixed; undo that, or the same roll call would not be recognised.
+    bare = {key: key.removeprefix(f"{rollcall.chamber}-") for key, rollcall in rollcalls.items()}
+    uses = Counter(bare.values())
+    for key, rollcall in rollcalls.items():
+        rollcall.rollcall_id = bare[key] if uses[bare[key]] > 1 else key
+
+    places = table.lazy().select("rollcall_id", "chamber", "term").cast(pl.Categorical)
+    ballots = corpus.ballots.join(places, on="rollcall_id", maintain_order="left").rename({"rollcall_id": "key"})
+
+    def describe(member_id: str, party: str | None, chamber: str, term: str | None) -> Mention:
+        return msgspec.structs.replace(members[member_id], party=party, chamber=chamber, term=term)
+
+    columns = ("key", "raw", "choice", "member_id", "party", "chamber", "term")
+    collector.add_table(rollcalls, ballots.select(columns).collect(), describe)
+
+
+def _add_people(corpus: Corpus, collector: Collector) -> dict[str, Mention]:
+    """Each member under the id that their source gave them."""
+    ids = defaultdict(list)
+    for scheme, alias, member_id in corpus.aliases.collect().iter_rows():
+        ids[member_id].append((scheme, alias))
+    rows = {row["member_id"]: row for row in corpus.members.collect().iter_rows(named=True)}
+    members = {}
+    # Unprefixed ids go first, so that they are not the ones prefixed this time.
+    for member_id in sorted(ids.keys() | rows.keys(), key=lambda member_id: (len(member_id), member_id)):
+        own = next((key for key in ids[member_id] if member_id in (key[1], "-".join(key))), ("plain", member_id))
+        row = rows.get(member_id, {})
+        name, last_name, state, district = (row.get(field) for field in ("name", "last_name", "state", "district"))
+        if row:
+            members[member_id] = Mention(*own, name, last_name, state, row["party"], district)
+        # Those still without a bioguide id stay mere mentions, which a crosswalk added now can place.
+        if own[0] not in (*congress.ID_SCHEMES[1:], BY_NAME):
+            aliases = [key for key in ids[member_id] if key != own]
+            name = None if name == member_id else name
+            collector.people.append(Person(*own, name, last_name, state, district, aliases=aliases, on_roster=False))
+    return members

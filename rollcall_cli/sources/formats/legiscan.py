@@ -1,0 +1,192 @@
+"""LegiScan's session datasets, as CSV tables."""
+
+import re
+from collections import defaultdict
+from pathlib import PurePosixPath
+from typing import Any
+
+import polars as pl
+
+from rollcall_cli.errors import RollcallError
+from rollcall_cli.sources import states
+from rollcall_cli.sources.cells import parse_choices
+from rollcall_cli.sources.collector import Collector
+from rollcall_cli.sources.formats.table import TableFormat, TableSet, declared_totals, report_orphans
+from rollcall_cli.sources.motions import passed_of
+from rollcall_cli.sources.records import Bill, Mention, Person, RollCall
+from rollcall_cli.sources.report import NO_BALLOTS
+
+NAME = "legiscan"
+_CODES = {"1": "yea", "2": "nay", "3": "absent", "4": "absent"}
+_CHAMBERS = {"h": "house", "a": "house", "assembly": "house", "s": "senate"}
+_URL = re.compile(r"legiscan\.com/(\w\w)/\w+/[^/]+/(\w+)(?:/(\w+))?")
+_REFERRAL = re.compile(
+    r"referred to (?:the )?(?:committee on )?(?!(?:second|third) reading|committee of the whole)(.+)", re.I
+)
+Row = dict[str, Any]
+
+
+def read(tables: TableSet, collector: Collector) -> None:
+    people, parties = _read_people(tables, collector)
+    bills = _read_bills(tables, people, collector)
+    rows = tables.rows(
+        "rollcalls",
+        required="roll_call_id date chamber",
+        optional="description passed",
+        dates="date",
+        integers="roll_call_id bill_id yea nay total",
+    )
+    listed = {row["roll_call_id"]: row for row in rows}
+    parts = [
+        table.select(
+            key="roll_call_id",
+            raw=pl.coalesce("vote_desc", "vote"),
+            choice=parse_choices(table, "vote", name, _CODES),
+            person="people_id",
+            dataset=pl.lit(_dataset(name)),
+        )
+        for name, table in tables.each(
+            "votes", required="roll_call_id people_id vote", optional="vote_desc", integers="roll_call_id people_id"
+        )
+    ]
+    if not parts:
+        return collector.report.skip(NO_BALLOTS, *listed)
+    if not listed:
+        raise RollcallError(f"{tables.names('votes')[0]} needs LegiScan's rollcalls.csv. Ingest the whole folder.")
+    ballots = pl.concat(parts)
+    report_orphans(ballots["key"], set(listed), collector)
+    voters = dict(ballots.group_by("key").agg(pl.col("person").n_unique()).rows())
+    rollcalls = _rollcalls(listed, bills, voters, collector)
+    return collector.add_table(
+        rollcalls, ballots, lambda person, dataset: Mention(NAME, person, party=parties.get((dataset, person)))
+    )
+
+
+def _dataset(name: str) -> str:
+    """The folder of one session. People keep their ids from one to the next, but may change party."""
+    folder = PurePosixPath(name).parent
+    return str(folder.parent if folder.name in ("csv", "bill", "people", "vote") else folder)
+
+
+def _read_people(tables: TableSet, collector: Collector) -> tuple[dict[str, bool], dict[tuple[str, str], str]]:
+    """Whether each id is a person rather than a committee, and each person's party in each dataset."""
+    is_person, parties = {}, {}
+    optional = "name last_name party district"
+    for row in tables.rows("people", required="people_id", optional=optional, integers="people_id committee_id"):
+        is_person[row["people_id"]] = row["committee_id"] in (None, "0")
+        if is_person[row["people_id"]]:
+            parties[_dataset(row["_file"]), row["people_id"]] = row["party"]
+            collector.people.append(
+                Person(NAME, row["people_id"], row["name"], row["last_name"], None, row["district"], row["party"])
+            )
+    return is_person, parties
+
+
+def _read_bills(
+    tables: TableSet, is_person: dict[str, bool], collector: Collector
+) -> dict[str, tuple[str | None, Bill]]:
+    """Each bill with its state, by LegiScan's id."""
+    history: dict[str, dict[tuple[str, int], str]] = defaultdict(dict)
+    for row in tables.rows("history", required="bill_id", dates="date", integers="bill_id sequence"):
+        if row["date"] and row["action"]:
+            history[row["bill_id"]][row["date"].isoformat(), int(row["sequence"] or 0)] = row["action"]
+    sponsors: dict[str, dict[str, int]] = defaultdict(dict)
+    for row in tables.rows("sponsors", required="bill_id people_id", integers="bill_id people_id position"):
+        if is_person.get(row["people_id"], True):
+            sponsors[row["bill_id"]][row["people_id"]] = int(row["position"] or 0)
+
+    bills = {}
+    for row in tables.rows(
+        "bills", required="bill_id bill_number", optional="title description url state", integers="bill_id session_id"
+    ):
+        url = _URL.search(row["url"] or "")
+        state = (url[1] if url else row["state"] or "").lower() or None
+        term = f"{state}{url[2]}{url[3] or ''}".lower() if url else f"{state or ''}{row['session_id']}"
+        bill_id, measure_type, number = states.measure(row["bill_number"], term)
+        actions = [(day, text) for (day, _), text in sorted(history[row["bill_id"]].items())]
+        introduced = actions[0][0] if actions else None
+        ranked = sorted(sponsors[row["bill_id"]].items(), key=lambda item: (item[1], int(item[0])))
+        mentions = [collector.mention(Mention(NAME, person)) for person, _ in ranked]
+        referrals = (match[1] for _, text in actions if (match := _REFERRAL.search(text)))
+        first_referral = next(referrals, None)
+        title = row["description"] or row["title"]
+        bill = Bill(
+            bill_id=bill_id,
+            term=term,
+            measure_type=measure_type,
+            number=number,
+            introduced=introduced,
+            title=title,
+            short_title=row["title"] if row["title"] != title else None,
+            latest_title=title,
+            committees=[first_referral] if first_referral else [],
+            source=NAME,
+            sponsor=mentions[0] if mentions else None,
+            cosponsors=[(mention, introduced, None) for mention in mentions[1:]],
+            actions=list(actions),
+        )
+        bills[row["bill_id"]] = state, bill
+        collector.bills.append(bill)
+    return bills
+
+
+def _rollcalls(
+    listed: dict[str, Row], bills: dict[str, tuple[str | None, Bill]], voters: dict[str, int], collector: Collector
+) -> dict[str, RollCall]:
+    # A roll call whose bill is missing takes the state and session of the others in its dataset.
+    usual: dict[str, set[tuple[str | None, str | None]]] = defaultdict(set)
+    for row in listed.values():
+        if known := bills.get(row["bill_id"]):
+            usual[_dataset(row["_file"])].add((known[0], known[1].term))
+    seats: dict[tuple[str, str | None], int] = defaultdict(int)
+    for key, row in listed.items():
+        row["state"], row["bill"] = bills.get(row["bill_id"], (None, None))
+        row["term"] = row["bill"].term if row["bill"] else None
+        if not row["bill"] and len(others := usual[_dataset(row["_file"])]) == 1:
+            [(row["state"], row["term"])] = others
+        chamber = row["chamber"].lower()
+        row["chamber"] = states.chamber_name(row["state"], _CHAMBERS.get(chamber, chamber))
+        row["voters"] = max(int(row["total"] or 0), voters.get(key, 0))
+        if not states.sounds_like_committee(row["description"]):
+            seats[row["chamber"], row["term"]] = max(seats[row["chamber"], row["term"]], row["voters"])
+    return {key: _rollcall(row, seats[row["chamber"], row["term"]], collector) for key, row in listed.items()}
+
+
+def _rollcall(row: Row, seats: int, collector: Collector) -> RollCall:
+    description, bill = row["description"], row["bill"]
+    number = re.search(r"(?:roll call|rcs?|vote)\s*(?:#|no\.?)\s*(\d{1,9})", description or "", re.IGNORECASE)
+    declared = declared_totals(row["yea"], row["nay"])
+    passed = passed_of(row["passed"] or description)
+    if passed and declared and declared[0] < declared[1]:
+        collector.report.warn("roll calls described as passed with more nays than yeas", row["roll_call_id"])
+        passed = None
+    rollcall = RollCall(
+        rollcall_id=row["roll_call_id"],
+        chamber=row["chamber"],
+        committee=states.held_in_committee(description, row["voters"], seats),
+        term=row["term"],
+        number=int(number[1]) if number else None,
+        date=row["date"],
+        bill_id=bill.bill_id if bill else row["bill_id"] and f"{NAME}-{row['bill_id']}",
+        measure_type=bill.measure_type if bill else None,
+        result=description,
+        passed=passed,
+        declared=declared,
+        source=NAME,
+    )
+    states.describe(rollcall, description)
+    return rollcall
+
+
+FORMAT = TableFormat(
+    NAME,
+    {
+        "votes": "roll_call_id people_id vote",
+        "rollcalls": "roll_call_id bill_id date chamber yea nay",
+        "bills": "bill_id session_id bill_number",
+        "people": "people_id name role",
+        "sponsors": "bill_id people_id position",
+        "history": "bill_id date sequence action",
+    },
+    read,
+)

@@ -1,0 +1,65 @@
+"""A member-by-vote matrix, turned into the plain layout's ballots.
+
+Authors code votes differently, and reading one author's codes as another's turns nays into yeas.
+So the user states them, unless the cells hold words.
+"""
+
+import re
+
+import polars as pl
+
+from rollcall_cli.errors import RollcallError
+from rollcall_cli.sources.cells import MISSING, parse_choices, require_values
+from rollcall_cli.sources.choices import CODES_EXAMPLE, choice_of, parse_codes
+from rollcall_cli.sources.collector import Collector
+from rollcall_cli.sources.headers import LINE
+
+FORMAT = "matrix"
+_ATTRIBUTES = {
+    "name": r"(\w+_|mep)?name",
+    "party": r"(\w+_)?(party|group)(_code)?|epg",
+    "state": r"state|country|ms",
+}
+_NOT_VOTES = re.compile("|".join([*_ATTRIBUTES.values(), r"np|district|cd|gender|sex|icpsr\w*|(\w+_)?id"]))
+_FEWEST_UNEXPLAINED = 5  # columns of small numbers that make a table look like a matrix
+
+
+def as_ballots(name: str, table: pl.DataFrame, collector: Collector) -> pl.DataFrame | None:
+    """The ballots of a table with a row a member; None if it is no such table."""
+    codes = parse_codes(collector.options.codes) if collector.options.codes else {}
+    member, *others = [column for column in table.columns if column != LINE]
+    candidates = [column for column in others if not _NOT_VOTES.fullmatch(column)]
+    values = {c: set(table[c].drop_nulls().unique()) - set(MISSING) for c in candidates}
+    first = next((c for c in candidates if _mostly_votes(values[c], codes)), None)
+    if first is None or (not codes and sum(_mostly_votes(values[c], codes) for c in candidates) < 2):
+        coded = [c for c in candidates if values[c] and all(re.fullmatch(r"-?\d(\.0)?", v) for v in values[c])]
+        if len(coded) >= max(_FEWEST_UNEXPLAINED, len(candidates) / 2):
+            raise RollcallError(
+                f"{name} looks like a matrix of members by votes, coded {', '.join(sorted(values[coded[0]]))}. "
+                f"State what the codes mean, as in {CODES_EXAMPLE}."
+            )
+        return None
+
+    votes = candidates[candidates.index(first) :]
+    require_values(table, [member], name)
+    known = {
+        field: next((c for c in (member, *others) if re.fullmatch(pattern, c)), None)
+        for field, pattern in _ATTRIBUTES.items()
+    }
+    unused = [column for column in others if column not in votes and column not in known.values()]
+    collector.report.skip("matrix columns that hold no votes", *unused)
+    fields = {"member_id": member} | {field: column for field, column in known.items() if column}
+    who = table.select(LINE, **fields)
+    cells = table.unpivot(votes, index=LINE, variable_name="rollcall_id", value_name="choice")
+    # An empty cell is R's NA.
+    cells = cells.with_columns(pl.col("choice").fill_null("NA"))
+    is_blank = pl.col("choice").is_in([word for word in MISSING if word.lower() not in codes])
+    collector.report.skip("empty matrix cells, taken as not seated", count=cells.filter(is_blank).height)
+    cells = cells.filter(~is_blank)
+    parse_choices(cells.rename({"choice": "a vote"}), "a vote", name, codes)
+    return cells.join(who, on=LINE, maintain_order="left")
+
+
+def _mostly_votes(values: set[str], codes: dict[str, str]) -> bool:
+    known = sum(value.lower().removesuffix(".0") in codes or choice_of(value) is not None for value in values)
+    return known > 0 and known * 2 >= len(values)

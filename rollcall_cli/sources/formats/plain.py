@@ -1,0 +1,188 @@
+"""The plain layout, for any legislature: one table of ballots is enough. See docs/inputs.md."""
+
+import datetime as dt
+import re
+from fractions import Fraction
+from typing import Any
+
+import polars as pl
+
+from rollcall_cli.data.vocabulary import MOTIONS, THRESHOLD_BASES
+from rollcall_cli.errors import RollcallError
+from rollcall_cli.sources.cells import MISSING, parse_choices, refuse
+from rollcall_cli.sources.choices import NOT_SEATED, choice_of, parse_codes
+from rollcall_cli.sources.collector import Collector
+from rollcall_cli.sources.formats import plain_bills
+from rollcall_cli.sources.formats.plain_people import People
+from rollcall_cli.sources.formats.table import STAND_IN_DATES, TableFormat, TableSet
+from rollcall_cli.sources.headers import LINE
+from rollcall_cli.sources.motions import motion_of, passed_of
+from rollcall_cli.sources.records import RollCall, second_of_day
+from rollcall_cli.sources.report import NO_BALLOTS
+
+NAME = "plain"
+DEFAULT_CHAMBER = "legislature"
+# What describes a roll call, in its own table or repeated on each of its ballots.
+_ABOUT = (
+    "chamber term bill_id measure_type motion question subject title sponsor_id policy_area mover_id "
+    "threshold threshold_base threshold_assumed result passed committee tie_break"
+)
+_FIRST_STAND_IN = dt.date(1900, 1, 1)
+_YES, _NO = ("true", "yes", "y", "1"), ("false", "no", "n", "0")
+Row = dict[str, Any]
+
+
+def read(tables: TableSet, collector: Collector) -> None:
+    options = collector.options
+    codes = parse_codes(options.codes) if options.codes else {}
+    people = People(tables, collector)
+    about: dict[str, Row] = {}
+    parts = []
+    for name, table in tables.each(
+        "rollcalls", required="rollcall_id", optional=_ABOUT, dates="date", integers="number"
+    ):
+        _describe(about, table, name)
+    for name, table in tables.each(
+        "ballots",
+        required="rollcall_id choice",
+        optional=f"{_ABOUT} member_id name party state",
+        dates="date",
+        integers="number",
+    ):
+        table = table.with_columns(member_id=pl.coalesce("member_id", "name"))
+        if table["member_id"].null_count():
+            refuse(table, "member_id", None, name, "Every ballot needs a member_id or a name.")
+        _describe(about, table, name)
+        ballots = table.with_columns(raw="choice", choice=parse_choices(table, "choice", name, codes))
+        ballots = ballots.filter(pl.col("choice") != NOT_SEATED)
+        _refuse_contradictions(ballots, name)
+        parts.append(ballots.select("raw", "choice", "member_id", "name", "party", "state", key="rollcall_id"))
+
+    _fill_dates(about, collector)
+    rollcalls = {key: _rollcall(row, people, collector) for key, row in about.items()}
+    plain_bills.read(tables, list(about.values()), people, collector)
+    if parts:
+        collector.add_table(rollcalls, pl.concat(parts), people.describe)
+    else:
+        collector.report.skip(NO_BALLOTS, *rollcalls)
+
+
+def _describe(about: dict[str, Row], table: pl.DataFrame, name: str) -> None:
+    """Add what a table says of each roll call. Two rows may not say different things."""
+    columns = [c for c in ("date", "number", *_ABOUT.split()) if table[c].null_count() < table.height]
+    distinct = table.select("rollcall_id", *columns, "date_text", LINE)
+    for row in distinct.unique(["rollcall_id", *columns], keep="first", maintain_order=True).iter_rows(named=True):
+        place = f"{name}, line {row[LINE]}"
+        known = about.setdefault(row["rollcall_id"], {"rollcall_id": row["rollcall_id"], "place": place})
+        known.setdefault("time", row["date_text"])
+        for column in columns:
+            value = row[column]
+            if value is not None and value not in MISSING and known.setdefault(column, value) != value:
+                raise RollcallError(
+                    f"{place}: roll call {row['rollcall_id']} has {column} {str(value)[:60]!r} here and "
+                    f"{str(known[column])[:60]!r} earlier. Correct one, or give each roll call its own id."
+                )
+
+
+def _refuse_contradictions(ballots: pl.DataFrame, name: str) -> None:
+    seat = ["rollcall_id", "member_id"]
+    if ballots.select(seat).n_unique() == ballots.height:
+        return
+    distinct = ballots.unique([*seat, "choice"], keep="first", maintain_order=True)
+    for row in distinct.filter(~pl.struct(seat).is_first_distinct()).iter_rows(named=True):
+        raise RollcallError(
+            f"{name}, line {row[LINE]}: {row['member_id']} has two different ballots on roll call "
+            f"{row['rollcall_id']}. Remove one, or give namesakes their own member_id."
+        )
+
+
+def _fill_dates(about: dict[str, Row], collector: Collector) -> None:
+    """With no dates at all, the order of the roll calls is all there is; a few missing ones are a mistake."""
+    undated = [row for row in about.values() if "date" not in row]
+    if undated and len(undated) < len(about):
+        row = undated[0]
+        raise RollcallError(
+            f"{row['place']}: roll call {row['rollcall_id']} has no date, though others do. "
+            "Give it one, in this table or in the table of roll calls."
+        )
+    for index, row in enumerate(undated):
+        row["date"] = _FIRST_STAND_IN + dt.timedelta(days=index)
+    collector.report.warn(STAND_IN_DATES, *(row["rollcall_id"] for row in undated))
+
+
+def _rollcall(row: Row, people: People, collector: Collector) -> RollCall:
+    stated = re.sub(r"[\s_]+", "-", row.get("motion", "").lower())
+    question = row.get("question") or (None if stated in MOTIONS else row.get("motion"))
+    motion = stated if stated in MOTIONS else motion_of(row.get("motion") or question)
+    base = row.get("threshold_base", "voting").lower()
+    if base not in THRESHOLD_BASES:
+        raise _invalid(row, "threshold_base", " or ".join(THRESHOLD_BASES))
+    usual = "2/3" if motion in ("suspension", "veto-override") else "1/2"
+    passed = row.get("passed") or row.get("result")
+    return RollCall(
+        rollcall_id=row["rollcall_id"],
+        chamber="-".join((row.get("chamber") or collector.options.chamber or DEFAULT_CHAMBER).lower().split()),
+        # A committee's name says as much as "true".
+        committee=row.get("committee", "no").lower() not in _NO,
+        term=row.get("term"),
+        number=int(row["number"]) if "number" in row else None,
+        date=row["date"],
+        order=second_of_day(row["time"]),
+        bill_id=row.get("bill_id"),
+        measure_type=row.get("measure_type", "").lower() or None,
+        motion=motion,
+        question=question,
+        subject=row.get("subject") or row.get("title"),
+        mover=people.mention(row.get("mover_id")),
+        threshold=_threshold(row) if "threshold" in row else usual,
+        threshold_base=base,
+        threshold_assumed="threshold" not in row or row.get("threshold_assumed", "").lower() in _YES,
+        result=row.get("result"),
+        passed=passed_of(passed),
+        tie_break=choice_of(row.get("tie_break", "")),
+        source=NAME,
+    )
+
+
+def _threshold(row: Row) -> str:
+    text = row["threshold"].lower().replace(" ", "").replace(",", ".")
+    text = {"majority": "1/2", "simplemajority": "1/2", "two-thirds": "2/3"}.get(text, text)
+    if re.fullmatch(r"[1-9]\d?/[1-9]\d{0,2}|0?\.\d{1,20}|\d\d(\.\d{1,20})?%", text):
+        exact = Fraction(text[:-1]) / 100 if text.endswith("%") else Fraction(text)
+        if abs(exact - Fraction(2, 3)) < 0.005:  # 0.67 and 66.7%
+            return "2/3"
+        if 0 < (fraction := exact.limit_denominator(100)) < 1:
+            return str(fraction)
+    raise _invalid(row, "threshold", "a fraction such as 2/3 (as text, or a spreadsheet makes it a date)")
+
+
+def _invalid(row: Row, column: str, expected: str) -> RollcallError:
+    return RollcallError(f"{row['place']}: {column} is {row[column][:60]!r}. It should be {expected}.")
+
+
+_SYNONYMS = {
+    "rollcall_id": "roll_call_id rollcall roll_call vote_id",
+    "member_id": "legislator_id voter_id person_id member legislator voter",
+    "name": "member_name legislator_name voter_name full_name",
+    "choice": "vote position ballot",
+    "date": "vote_date",
+    "party": "group",
+    "bill_id": "bill",
+    "title": "bill_title",
+    "sponsor_id": "sponsor",
+    "mover_id": "mover",
+}
+FORMAT = TableFormat(
+    NAME,
+    {
+        "ballots": "rollcall_id choice",
+        "rollcalls": "rollcall_id date",
+        "cosponsors": "bill_id member_id",
+        "bills": "bill_id title",
+        "summaries": "bill_id date text",
+        "members": "member_id name",
+        "parties": "member_id party",
+    },
+    read,
+    {synonym: column for column, synonyms in _SYNONYMS.items() for synonym in synonyms.split()},
+)

@@ -1,0 +1,69 @@
+"""The bills of the plain layout, with their cosponsors and summaries."""
+
+import datetime as dt
+from typing import Any
+
+from rollcall_cli.sources.cells import MISSING
+from rollcall_cli.sources.collector import Collector
+from rollcall_cli.sources.formats.plain_people import People
+from rollcall_cli.sources.formats.table import TableSet
+from rollcall_cli.sources.records import Bill
+
+_TEXT = ("term", "number", "title", "short_title", "policy_area")
+
+
+def read(tables: TableSet, rollcalls: list[dict[str, Any]], people: People, collector: Collector) -> None:
+    """Read the bill tables, and take the bills they lack from roll calls that carry a title or sponsor."""
+    bills: dict[str, Bill] = {}
+    for row in tables.rows("bills", required="bill_id", dates="introduced"):
+        if row["bill_id"] in bills:
+            collector.report.skip("bill records found twice", row["bill_id"])
+        bills[row["bill_id"]] = _bill({k: v for k, v in row.items() if v not in (None, *MISSING)}, people)
+    for row in sorted(rollcalls, key=lambda row: row["date"]):
+        if "bill_id" in row and row["bill_id"] not in bills and ("title" in row or "sponsor_id" in row):
+            bills[row["bill_id"]] = _bill(row | {"number": None}, people)
+
+    for row in tables.rows("cosponsors", required="bill_id member_id", dates="joined withdrawn date"):
+        mention = people.mention(row["member_id"])
+        if (bill := bills.get(row["bill_id"])) and mention is not None:
+            joined = _iso(row["joined"] or row["date"]) or bill.introduced
+            bill.cosponsors.append((mention, joined, _iso(row["withdrawn"])))
+        else:
+            collector.report.skip("cosponsors of bills that no table lists", row["bill_id"])
+    for row in tables.rows("summaries", required="bill_id date text", optional="latest_only", dates="date"):
+        if bill := bills.get(row["bill_id"]):
+            bill.summaries.append((_iso(row["date"]), row["text"], (row["latest_only"] or "").lower() == "true"))
+        else:
+            collector.report.skip("summaries of bills that no table lists", row["bill_id"])
+    undated = (
+        bill.bill_id
+        for bill in bills.values()
+        if any(joined is None for _, joined, _ in bill.cosponsors) or any(day is None for day, *_ in bill.summaries)
+    )
+    collector.report.warn("bills whose cosponsors or summary have no date (give `introduced`)", *undated)
+    collector.bills.extend(bills.values())
+
+
+def _bill(row: dict[str, Any], people: People) -> Bill:
+    introduced = _iso(row.get("introduced"))
+    named = (people.mention(member) for member in _listed(row.get("cosponsors")))
+    return Bill(
+        bill_id=row["bill_id"],
+        **{name: row.get(name) for name in _TEXT},
+        measure_type=row.get("measure_type", "").lower() or None,
+        introduced=introduced,
+        latest_title=row.get("latest_title") or row.get("title"),
+        committees=_listed(row.get("committees")),
+        source="plain",
+        sponsor=people.mention(row.get("sponsor_id")),
+        cosponsors=[(mention, introduced, None) for mention in named if mention is not None],
+        summaries=[(introduced, row["summary"], False)] if "summary" in row else [],
+    )
+
+
+def _listed(cell: str | None) -> list[str]:
+    return [item.strip() for item in (cell or "").split(";") if item.strip()]
+
+
+def _iso(day: dt.date | None) -> str | None:
+    return day.isoformat() if day else None

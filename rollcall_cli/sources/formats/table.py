@@ -1,0 +1,90 @@
+"""What the readers of tabular formats share: telling tables apart, and getting them by kind."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import polars as pl
+
+from rollcall_cli.errors import RollcallError
+from rollcall_cli.sources.cells import parse_dates, refuse, require_values
+from rollcall_cli.sources.collector import Collector
+
+STAND_IN_DATES = "roll calls without a date, given stand-in dates that only keep their order"
+
+
+class TableSet:
+    """The tables of one format, by kind. They refer to each other, so they are read once all are in."""
+
+    def __init__(self, date_order: str | None = None) -> None:
+        self._tables: dict[str, list[tuple[str, pl.DataFrame]]] = defaultdict(list)
+        self._date_order = date_order
+
+    def add(self, kind: str, name: str, table: pl.DataFrame) -> None:
+        self._tables[kind].append((name, table))
+
+    def names(self, kind: str) -> list[str]:
+        return [name for name, _ in self._tables[kind]]
+
+    def each(
+        self, kind: str, *, required: str = "", optional: str = "", dates: str = "", integers: str = ""
+    ) -> Iterator[tuple[str, pl.DataFrame]]:
+        """Each table of a kind with its file's name, checked. The arguments list columns, between spaces.
+
+        Required columns have a value in every row; the others are null where a table lacks them.
+        Dates are parsed, and their text is kept as NAME_text. Integers stay text, less any ".0".
+        """
+        for name, table in self._tables[kind]:
+            for column in required.split():
+                if column not in table.columns:
+                    raise RollcallError(f"{name} has no column {column}. Add it, or get the file again.")
+            require_values(table, required.split(), name)
+            absent = {*optional.split(), *dates.split(), *integers.split()} - set(table.columns)
+            table = table.with_columns(pl.lit(None, pl.String).alias(column) for column in sorted(absent))
+            for column in dates.split():
+                parsed = parse_dates(table, column, name, self._date_order)
+                if column in required.split() and parsed.null_count():
+                    refuse(table, column, table[column].filter(parsed.is_null())[0], name, "Give a date.")
+                table = table.with_columns(parsed, table[column].alias(f"{column}_text"))
+            for column in integers.split():
+                for value in table[column].filter(~table[column].str.contains(r"^([0-9]{1,15}(\.0+)?|NA)$")):
+                    refuse(table, column, value, name, "It should be a whole number.")
+                table = table.with_columns(pl.col(column).str.replace(r"\.0+$", "").replace("NA", None))
+            yield name, table
+
+    def rows(self, kind: str, **columns: str) -> Iterator[dict[str, Any]]:
+        """Every row of a kind, checked as in `each`, with its file's name as `_file`."""
+        for name, table in self.each(kind, **columns):
+            yield from table.with_columns(_file=pl.lit(name)).iter_rows(named=True)
+
+
+@dataclass(frozen=True)
+class TableFormat:
+    name: str
+    # For each kind of table, columns that it has and no earlier kind or format does, between spaces.
+    signatures: dict[str, str]
+    read: Callable[[TableSet, Collector], None]
+    synonyms: dict[str, str] = field(default_factory=dict)  # other names that people give a column
+
+    def renames(self, columns: list[str]) -> dict[str, str]:
+        renames: dict[str, str] = {}
+        for synonym, column in self.synonyms.items():
+            if synonym in columns and column not in columns and column not in renames.values():
+                renames[synonym] = column
+        return renames
+
+    def kind_of(self, columns: list[str]) -> str | None:
+        names = {*columns, *self.renames(columns).values()}
+        return next((kind for kind, needed in self.signatures.items() if names.issuperset(needed.split())), None)
+
+
+def declared_totals(yeas: str | None, nays: str | None) -> tuple[int, int] | None:
+    return (int(yeas), int(nays)) if yeas and nays else None
+
+
+def report_orphans(keys: pl.Series, known: set[str], collector: Collector) -> None:
+    """Count the ballots whose roll call is in no table."""
+    orphans = keys.filter(~keys.is_in(list(known)))
+    examples = orphans.unique(maintain_order=True).head(5)
+    collector.report.skip("ballots of roll calls that no table lists", *examples, count=len(orphans))
