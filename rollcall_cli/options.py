@@ -15,6 +15,9 @@ Selection = Literal["last-per-measure", "all"]
 Information = Literal["frozen", "live"]
 TextVersion = Literal["as-of", "latest"]
 Cut = Literal["two-way", "three-way"]
+MemberGraph = Literal["influence", "cosponsorship", "none"]
+Reader = Literal["lstm", "bilstm"]
+RatioVariant = Literal["keywords", "lstm", "lstm-joined", "cooccurrence"]
 
 LEARNED = "learned"  # the value of --encoder that needs no download
 CORPUS = "corpus"  # the value of --vectors that needs no download
@@ -78,6 +81,9 @@ class TrainOptions:
     orient: bool = True
     context: bool = True
     place_newcomers: bool = True
+    # Methods A and B differ in these two; None is the method's own.
+    graph: MemberGraph | None = None
+    reader: Reader | None = None
     without: tuple[str, ...] = ()  # the forecaster's feature groups to leave out
     seed: Seed = 0
     device: Device = "auto"
@@ -91,6 +97,8 @@ class RankOptions:
 @dataclass(frozen=True)
 class RatioOptions:
     loss: Literal["l1", "mse"] = "l1"
+    variant: RatioVariant = "lstm-joined"
+    oracle: bool = False  # the test period's true shares: a ceiling, not a forecast
     learning_rate: Positive = 3e-3
     epochs: Count = 300
     patience: Count = 40
