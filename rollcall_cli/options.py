@@ -84,6 +84,7 @@ class TrainOptions:
     # Methods A and B differ in these two; None is the method's own.
     graph: MemberGraph | None = None
     reader: Reader | None = None
+    graph_model: bool = False  # give the forecaster method A's member vectors too
     without: tuple[str, ...] = ()  # the forecaster's feature groups to leave out
     seed: Seed = 0
     device: Device = "auto"

@@ -61,6 +61,9 @@ def train(
     context: Annotated[bool | None, _repair("Read the motion and the sponsors beside the text")] = None,
     place_newcomers: Annotated[bool | None, _repair("Put newcomers where their party stands")] = None,
     without: WithoutOption = None,
+    graph_model: Annotated[
+        bool | None, typer.Option(help="Also train method A, and give the forecaster its members (default: off).")
+    ] = None,
     seed: SeedOption = None,
     device: DeviceOption = None,
     workspace: WorkspaceOption = None,
