@@ -13,6 +13,9 @@ CHAMBERS = {"h": "house", "s": "senate"}
 TERRITORIES = ("AS", "DC", "GU", "MP", "PR", "VI")
 ROLLCALL_ID = re.compile(r"[hs](\d+)v?-(\d+)\.(\w+)")  # v: numbered by Voteview, not the clerk
 _MEASURE = re.compile(r"(hr|hres|hjres|hconres|s|sres|sjres|sconres)0*(\d+)")
+_AFTER_QUESTION = re.compile(
+    r"\s*(\(|Re:|S\.\s?(Amdt|Res|J\.|Con|\d)|H\.\s?(R\.|J\.|Con|Res)|PN\d|Treaty Doc).*", re.DOTALL
+)
 _PARTIES = {"democrat": "D", "democratic": "D", "republican": "R", "independent": "I", "id": "I"}
 _PARTIES |= {"independent democrat": "I", "libertarian": "L"}
 _STATES = (
@@ -97,6 +100,11 @@ def senate_author(title: str | None) -> str | None:
     """The words that name the author in "Motion to Table Van Hollen Amdt. No. 3402"."""
     match = re.search(r"((?:[\w'-]+ )?[\w'-]+) (?:Amdt|Amendmen|Substitute|Motion to)", title or "")
     return match[1] if match else None
+
+
+def senate_question(text: str) -> str:
+    """The motion alone, from "On the Amendment S.Amdt. 3303 to H.R. 1 (Title)"."""
+    return _AFTER_QUESTION.sub("", text)
 
 
 def senate_motion(question: str | None, title: str | None) -> str:

@@ -1,8 +1,9 @@
 """What a user can tell the readers. Imports nothing heavy, so the CLI can build it cheaply."""
 
 from dataclasses import dataclass
+from typing import Literal
 
-DATE_ORDERS = ("dmy", "mdy")
+DateOrder = Literal["dmy", "mdy"]
 DEFAULT_MAX_UNPACKED_GB = 20.0
 
 
@@ -14,8 +15,8 @@ class ReadOptions:
     chamber: str | None = None
     # The meaning of a matrix's or a plain table's own codes: "yea=1;nay=2;absent=0,3,4;out=5".
     codes: str | None = None
-    # One of DATE_ORDERS, for dates such as 01/02/2024.
-    date_order: str | None = None
+    # For dates such as 01/02/2024.
+    date_order: DateOrder | None = None
     # The path of a table with `name` and `member_id`, for ballots that carry only a name.
     aliases: str | None = None
     max_unpacked_gb: float = DEFAULT_MAX_UNPACKED_GB

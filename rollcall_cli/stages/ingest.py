@@ -3,13 +3,19 @@
 from pathlib import Path
 from typing import Any
 
+import polars as pl
+
 from rollcall_cli.sources.read import read_sources
 from rollcall_cli.stages.engine import Job
 from rollcall_cli.stages.ingest_options import IngestOptions
+from rollcall_cli.stages.loading import load_corpus
 
 
 def build(job: Job[IngestOptions]) -> dict[str, Any]:
-    corpus, report = read_sources([Path(path) for path in job.options.paths], reporter=job.reporter)
+    options = job.options
+    base = load_corpus(job.workspace.open("ingest", options.base)) if options.base else None
+    paths = [Path(path) for path in options.paths]
+    corpus, report = read_sources(paths, options=options, base=base, reporter=job.reporter)
     tables = {name: table.collect() for name, table in corpus.tables().items()}
     for name, table in tables.items():
         job.out.table(name, table)
@@ -20,4 +26,15 @@ def build(job: Job[IngestOptions]) -> dict[str, Any]:
         "not_voting": cast.get("present", 0) + cast.get("absent", 0),
     }
     counts = {name: tables[name].height for name in ("rollcalls", "members", "bills", "ballots")}
-    return report.to_json() | counts | {"choices": choices}
+    return counts | {"choices": choices, "chambers": _chambers(tables["rollcalls"])} | report.to_json()
+
+
+def _chambers(rollcalls: pl.DataFrame) -> list[dict[str, Any]]:
+    by_chamber = rollcalls.group_by("chamber", maintain_order=True).agg(
+        floor=(~pl.col("committee")).sum(),
+        committee=pl.col("committee").sum(),
+        first=pl.col("date").min().cast(pl.String),
+        last=pl.col("date").max().cast(pl.String),
+        thresholds_assumed=pl.col("threshold_assumed").sum(),
+    )
+    return by_chamber.to_dicts()

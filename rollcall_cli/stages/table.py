@@ -68,7 +68,7 @@ def _swappable(
 STAGES: dict[str, Stage] = {
     stage.name: stage
     for stage in (
-        Stage("ingest", 1, IngestOptions, lambda o, get: (), lambda o: existing(*o.paths)),
+        Stage("ingest", 1, IngestOptions, lambda o, get: (), lambda o: existing(*o.paths, o.aliases)),
         Stage("split", 1, opt.SplitOptions, lambda o, get: ("ingest",)),
         _swappable("influence", 1, opt.InfluenceOptions, lambda o, get: ("split",)),
         _swappable("embed-bills", 1, opt.EmbedOptions, lambda o, get: ("split",), lambda o: local(o.vectors)),

@@ -14,9 +14,6 @@ from rollcall_cli.sources.names import join_text
 from rollcall_cli.sources.records import RollCall
 
 FORMAT = "congress-votes"
-_SENATE_QUESTION = re.compile(
-    r"\s*(\(|Re:|S\.\s?(Amdt|Res|J\.|Con|\d)|H\.\s?(R\.|J\.|Con|Res)|PN\d|Treaty Doc).*", re.DOTALL
-)
 
 
 class _Voter(msgspec.Struct, frozen=True, gc=False):
@@ -142,7 +139,7 @@ def _senate_wording(vote: _Vote) -> tuple[str | None, str | None, str | None]:
     question, title = vote.question or vote.type or "", vote.subject
     if title and title.startswith("On the Cloture Motion"):  # the scraper swaps the two on cloture
         question, title = title, question
-    question = _SENATE_QUESTION.sub("", question)
+    question = congress.senate_question(question)
     if vote.nomination and vote.nomination.get("title"):
         return question, join_text(str(vote.nomination["title"])), None
     purpose = str((vote.amendment or {}).get("purpose") or "")

@@ -166,7 +166,9 @@ def described(
 ) -> RollCall:
     """A roll call from Voteview's wording, which never gives the threshold."""
     bill_id, measure_type = congress.measure(bill, term)
-    motion = motion_of(question)
+    if chamber == "senate":
+        question = congress.senate_question(question or "")
+    motion = congress.senate_motion(question, subject) if chamber == "senate" else motion_of(question)
     # Cloture on a nomination has needed only a majority since that day.
     by_majority = motion == "cloture" and (bill or "").startswith("PN") and day >= dt.date(2013, 11, 21)
     threshold, base, _ = congress.threshold("1/2" if by_majority else None, chamber, motion)
