@@ -103,6 +103,8 @@ def show_caveats(summary: Summary) -> None:
         render.say(
             "These figures use each bill's latest text, which may have been written after the vote.", "yellow"
         )
+    if summary.get("oracle"):
+        render.say("An oracle: it was told each vote's true shares, so these figures are not a forecast's.", "yellow")
     if summary["swapped"]:
         render.say(
             f"From your own tables, which rollcall cannot check for leaks: {', '.join(summary['swapped'])}."

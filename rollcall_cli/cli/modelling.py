@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from rollcall_cli import options as opt
 from rollcall_cli.cli import render
 from rollcall_cli.cli.common import (
     DeviceOption,
@@ -60,6 +61,13 @@ def train(
     orient: Annotated[bool | None, _repair("Turn preference toward whichever party governs")] = None,
     context: Annotated[bool | None, _repair("Read the motion and the sponsors beside the text")] = None,
     place_newcomers: Annotated[bool | None, _repair("Put newcomers where their party stands")] = None,
+    graph: Annotated[
+        opt.MemberGraph | None,
+        typer.Option(help="The graph over members (default: influence for influence-gcn, else cosponsorship)."),
+    ] = None,
+    reader: Annotated[
+        opt.Reader | None, typer.Option(help="What reads the text (default: bilstm for influence-gcn, else lstm).")
+    ] = None,
     without: WithoutOption = None,
     graph_model: Annotated[
         bool | None, typer.Option(help="Also train method A, and give the forecaster its members (default: off).")
@@ -88,6 +96,16 @@ def ratio(
     loss: Annotated[
         Literal["l1", "mse"] | None, typer.Option(help="Loss on the shares (default: l1).")
     ] = None,
+    variant: Annotated[
+        opt.RatioVariant | None,
+        typer.Option(
+            help="What the GCN over bills reads: keyword vectors, LSTM vectors, those also joined to its output, "
+            "or the same on the graph of shared keywords (default: lstm-joined)."
+        ),
+    ] = None,
+    oracle: Annotated[
+        bool, typer.Option("--oracle", help="Take the test period's true shares: a ceiling, not a forecast.")
+    ] = False,
     learning_rate: Annotated[float | None, typer.Option(help="Adam's step size (default: 0.003).")] = None,
     epochs: Annotated[int | None, typer.Option(help="The most epochs (default: 300).")] = None,
     patience: Annotated[

@@ -33,6 +33,7 @@ class Backtest:
         first = years[0]
         return {
             **{key: first[key] for key in ("model", "cut", "swapped")},
+            "oracle": first.get("oracle", False),
             "split": {key: first["split"][key] for key in ("chamber", "select", "information", "text")},
             **{key: sum(year[key] for year in years) for key in ("rollcalls", "ballots")},
             **_means(years, (*scoring.HEADLINE, *scoring.tally_scores(totals))),

@@ -37,8 +37,11 @@ def build(job: Job[EvaluateOptions]) -> dict[str, Any]:
     rivals = {name: scoring.score(actual, rival) for name, rival in rankings.items() if name != "model"}
     headlines = {name: {key: scores[key] for key in scoring.HEADLINE} for name, scores in rivals.items()}
     swapped = [stage for stage, artifact in job.inputs.items() if artifact.parameters.get("source")]
+    model = job.inputs["train"].parameters["model"] if "train" in job.inputs else "your own"
     return {
-        "model": job.inputs["train"].parameters["model"] if "train" in job.inputs else "your own",
+        # In the name itself, so that no table or page can show the oracle's figures without the word.
+        "model": f"{model} (oracle)" if _is_oracle(job) else model,
+        "oracle": _is_oracle(job),
         "swapped": sorted(swapped),
         "cut": cut,
         "split": msgspec.to_builtins(view.period),
@@ -51,6 +54,10 @@ def build(job: Job[EvaluateOptions]) -> dict[str, Any]:
         "differences": scoring.differences(totals),
         "slices": scoring.slice_scores(view, actual, rankings),
     }
+
+
+def _is_oracle(job: Job[EvaluateOptions]) -> bool:
+    return "ratio" in job.inputs and bool(job.inputs["ratio"].parameters.get("oracle"))
 
 
 def _decode(job: Job[EvaluateOptions], view: View) -> tuple[Ranking, pl.DataFrame, str | None]:
@@ -66,7 +73,7 @@ def _decode(job: Job[EvaluateOptions], view: View) -> tuple[Ranking, pl.DataFram
     )
     # A model's own chances decide, unless the user has brought other shares to cut its order at.
     own_shares = job.inputs["ratio"].parameters["source"] and not job.inputs["rank"].parameters["source"]
-    if ranking.probabilities is None or own_shares:
+    if ranking.probabilities is None or own_shares or _is_oracle(job):
         predicted = cut_order(ranking.preference, seated, shares.select(CLASSES).to_numpy(), job.options.cut)
         return Ranking(ranking.preference, predicted=predicted), shares, job.options.cut
     if ranking.predicted is None:

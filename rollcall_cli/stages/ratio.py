@@ -1,24 +1,35 @@
 """`ratio`: predict each test roll call's shares of yea, nay and not voting."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from rollcall_cli.data.view import View
+from rollcall_cli.data.as_of import reveal
+from rollcall_cli.data.view import View, class_shares
 from rollcall_cli.data.vocabulary import CLASSES
+from rollcall_cli.errors import UsageError
+from rollcall_cli.graphs.similarity import Edges
 from rollcall_cli.models.protocol import Shares
 from rollcall_cli.options import RatioOptions
 from rollcall_cli.stages.engine import Job
+from rollcall_cli.stages.loading import load_corpus
 from rollcall_cli.stages.model_inputs import load_inputs, load_trained, save_fit
 
 
 def build(job: Job[RatioOptions]) -> dict[str, Any]:
     inputs = load_inputs(job.inputs, live=True)
     view = inputs.view
+    if job.options.source and job.options.oracle:
+        raise UsageError("Give either --from or --oracle.")
     if job.options.source:
         result = _read(job.options.source, view)
+    elif job.options.oracle:
+        result = _true_shares(job, view)
     else:
+        if job.options.variant == "cooccurrence" and inputs.similarity is not None:
+            inputs = replace(inputs, similarity=_keyword_graph(job, view))
         model, fit = load_trained(job.inputs["train"])
         result = model.ratio(inputs, fit, job.options, job.reporter)
     agenda = view.agenda[view.test]
@@ -33,6 +44,19 @@ def build(job: Job[RatioOptions]) -> dict[str, Any]:
         | result.fit.environment
         | result.fit.summary
     )
+
+
+def _true_shares(job: Job[RatioOptions], view: View) -> Shares:
+    """Read the test period's tallies. No model is handed them, and `evaluate` labels the result an oracle."""
+    job.reporter.warn("--oracle reads the test period's true shares. What follows is a ceiling, not a forecast.")
+    return Shares(class_shares(reveal(load_corpus(job.inputs["ingest"]), view)[view.test]))
+
+
+def _keyword_graph(job: Job[RatioOptions], view: View) -> Edges:
+    from rollcall_cli.graphs.cooccurrence import shared_keywords
+
+    keywords = job.inputs["embed-bills"].table("bills")["keywords"].to_list()
+    return shared_keywords(keywords, np.concatenate([view.training, view.test]), view.training, view.measure)
 
 
 def _read(path: str, view: View) -> Shares:

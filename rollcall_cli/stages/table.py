@@ -77,7 +77,7 @@ STAGES: dict[str, Stage] = {
             "train",
             1,
             opt.TrainOptions,
-            lambda o, get: ("split", *entry(o.model).trains_on),
+            lambda o, get: ("split", *entry(o.model).trains_on, *(["influence"] if o.graph == "influence" else [])),
             lambda o: local(o.encoder),
         ),
         _swappable("rank", 1, opt.RankOptions, lambda o, get: ("train",)),
