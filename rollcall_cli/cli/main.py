@@ -7,7 +7,7 @@ import typer
 from typer.core import TyperGroup
 
 from rollcall_cli import __version__
-from rollcall_cli.cli import backtest, evaluate, graphs, ingest, modelling, render, run, split, workspace
+from rollcall_cli.cli import backtest, evaluate, fetch, graphs, ingest, modelling, render, run, split, workspace
 from rollcall_cli.cli.common import WorkspaceOption, leading_workspace
 from rollcall_cli.errors import RollcallError
 
@@ -58,6 +58,7 @@ def root(
 
 for command in (
     run.demo,
+    fetch.fetch,
     ingest.ingest,
     split.split,
     graphs.influence,

@@ -94,7 +94,7 @@ class Downloader:
             conditions = {"Range": f"bytes={offset}-", "If-Range": begun.range_validator}
         else:
             conditions = {"If-None-Match": kept.etag, "If-Modified-Since": kept.modified} if kept else {}
-        headers = {name: value.encode() for name, value in conditions.items() if value}
+        headers = {name.encode(): value.encode() for name, value in conditions.items() if value}
         try:
             with self._client.stream("GET", remote.url, headers=headers) as response:
                 if response.status_code == 304 and kept:

@@ -49,7 +49,7 @@ class Remote:
     publisher: str  # a field of Addresses, and the folder that its files go to
     url: str
     columns: tuple[str, ...] = ()  # that a CSV file's header must have
-    optional: bool = False  # a young Congress has no measure of some types yet
+    optional: bool = False  # party names can be done without, and a young Congress lacks some types of measure
 
     @property
     def name(self) -> str:
@@ -90,6 +90,8 @@ def plan_downloads(
         Remote("legislators", addresses.join("legislators", f"legislators-{which}.json"))
         for which in ("current", "historical")
     ]
+    party_names = addresses.join("voteview", "parties/HSall_parties.csv")
+    remotes.append(Remote("voteview", party_names, ("party_code", "party_name"), optional=True))
     remotes += [
         Remote("voteview", addresses.join("voteview", f"{table}/{name[0].upper()}{congress:03}_{table}.csv"), columns)
         for congress in congresses
