@@ -23,11 +23,19 @@ FirstYearOption = Annotated[
 ]
 LastYearOption = Annotated[int | None, typer.Option(help="The last year to forecast (default: the last).")]
 JobsOption = Annotated[int, typer.Option(min=1, help="Windows to run at once.")]
+WindowsOption = Annotated[
+    int | None, typer.Option(min=1, help="Run only so many of the years, evenly spaced (default: all).")
+]
+SchedulerOption = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Run on this Dask cluster, whose workers see the workspace at the same path."),
+]
 
 
 def backtest(
     first_year: FirstYearOption = None,
     last_year: LastYearOption = None,
+    windows: WindowsOption = None,
     model: modelling.ModelOption = None,
     preset: PresetOption = None,
     chamber: split.ChamberOption = None,
@@ -43,6 +51,7 @@ def backtest(
     cut: evaluate.CutOption = None,
     settings: SetOption = None,
     jobs: JobsOption = 1,
+    scheduler: SchedulerOption = None,
     predictions: evaluate.PredictionsOption = None,
     seed: SeedOption = None,
     device: DeviceOption = None,
@@ -62,7 +71,9 @@ def backtest(
         plan,
         first_year=first_year,
         last_year=last_year,
+        windows=windows,
         jobs=jobs,
+        scheduler=scheduler,
         reporter=render.ConsoleReporter(),
     )
     if predictions:

@@ -7,7 +7,7 @@ import typer
 from typer.core import TyperGroup
 
 from rollcall_cli import __version__
-from rollcall_cli.cli import backtest, evaluate, fetch, graphs, ingest, modelling, render, run, split, workspace
+from rollcall_cli.cli import backtest, evaluate, fetch, graphs, ingest, modelling, render, run, split, sweep, workspace
 from rollcall_cli.cli.common import WorkspaceOption, leading_workspace
 from rollcall_cli.errors import RollcallError
 
@@ -70,6 +70,7 @@ for command in (
     evaluate.evaluate,
     run.run,
     backtest.backtest,
+    sweep.sweep,
     workspace.status,
     workspace.export,
     workspace.gc,

@@ -1,0 +1,103 @@
+"""`rollcall sweep`."""
+
+from typing import Annotated
+
+import typer
+
+from rollcall_cli.cli import backtest, evaluate, graphs, modelling, render, split
+from rollcall_cli.cli.common import (
+    DeviceOption,
+    JsonOption,
+    PresetOption,
+    SeedOption,
+    Summary,
+    WorkspaceOption,
+    open_workspace,
+)
+from rollcall_cli.cli.plans import SetOption, make_plan
+from rollcall_cli.cli.render import decimal, percent
+from rollcall_cli.stages.engine import require
+from rollcall_cli.stages.table import CHAIN
+
+
+def sweep(
+    axes: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="STAGE.OPTION=VALUE,VALUE...",
+            help="The values to try, such as influence.n=50,60,70. Several axes make a grid.",
+        ),
+    ],
+    first_year: backtest.FirstYearOption = None,
+    last_year: backtest.LastYearOption = None,
+    windows: backtest.WindowsOption = None,
+    model: modelling.ModelOption = None,
+    preset: PresetOption = None,
+    chamber: split.ChamberOption = None,
+    train_years: split.TrainYearsOption = None,
+    select: split.SelectOption = None,
+    information: split.InformationOption = None,
+    text: split.TextOption = None,
+    vectors: graphs.VectorsOption = None,
+    encoder: modelling.EncoderOption = None,
+    settings: SetOption = None,
+    jobs: backtest.JobsOption = 1,
+    scheduler: backtest.SchedulerOption = None,
+    seed: SeedOption = None,
+    device: DeviceOption = None,
+    workspace: WorkspaceOption = None,
+    json: JsonOption = False,
+) -> None:
+    """Backtest every combination of some options. A stage that they do not change is built once."""
+    flags = dict(locals())
+
+    from rollcall_cli.stages.backtest import choose_years
+    from rollcall_cli.stages.parallel import Workers
+    from rollcall_cli.stages.sweep import grid_points, mean_scores, run_sweep
+
+    workers, points = Workers(jobs, scheduler), grid_points(axes)
+    written = [[f"{key}={value}" for key, value in point.items()] for point in points]
+    plans = {" ".join(own): make_plan(flags | {"settings": [*(settings or ()), *own]}) for own in written}
+    opened, reporter = open_workspace(workspace), render.ConsoleReporter()
+    corpus = require(opened, "ingest")
+    years = choose_years(corpus, next(iter(plans.values())), first_year, last_year, reporter, windows)
+    result = run_sweep(opened, corpus, plans, years, workers=workers, reporter=reporter)
+    scored = zip(points, result.windows.values(), strict=True)
+    summary = {
+        "years": years,
+        "points": [{"settings": point} | mean_scores(found) for point, found in scored],
+        "built": {stage: result.built[stage] for stage in CHAIN},
+    }
+    (render.print_json if json else show)(summary)
+
+
+def show(summary: Summary) -> None:
+    points = summary["points"]
+    show_conditions(points, summary["years"])
+    render.table(
+        "Mean over the test years",
+        (*points[0]["settings"], "Accuracy", *points[0]["baselines"], "Weighted F1", "Macro F1", "Log loss"),
+        [
+            (
+                *point["settings"].values(),
+                percent(point["accuracy"], 2) + " (oracle)" * bool(point["oracle"]),
+                *(percent(scores["accuracy"], 2) for scores in point["baselines"].values()),
+                *(decimal(point[key], 4) for key in ("f1_weighted", "f1_macro", "log_loss")),
+            )
+            for point in points
+        ],
+    )
+    built = ", ".join(f"{count} {stage}" for stage, count in summary["built"].items() if count)
+    render.say(f"\nArtifacts built: {built or 'none'}. The rest were reused.")
+    render.say("The best of many rows flatters itself: check your choice on years that you did not sweep.")
+
+
+def show_conditions(rows: list[Summary], years: list[int]) -> None:
+    """Say what the rows were scored on, with every caveat that holds for any of them."""
+    splits = {"{chamber}; {select}, {information}, {text} text".format_map(row["split"]): None for row in rows}
+    every = len(years) > 2 and years == list(range(years[0], years[-1] + 1))
+    listed = f"{years[0]} to {years[-1]}" if every else ", ".join(map(str, years))
+    render.say(f"{' or '.join(splits)}. Test years: {listed}.")
+    latest = any(row["split"]["text"] == "latest" for row in rows)
+    swapped = sorted({stage for row in rows for stage in row["swapped"]})
+    evaluate.show_caveats({"split": {"text": "latest" if latest else "as-of"}, "swapped": swapped})
