@@ -7,7 +7,7 @@ from rollcall_cli.data.corpus import SCHEMAS, Corpus
 from rollcall_cli.data.vocabulary import CHOICES
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.sources import congress, limits
-from rollcall_cli.sources.bill_tables import bill_tables, latest_bills, over_earlier
+from rollcall_cli.sources.bill_tables import bill_tables, over_earlier
 from rollcall_cli.sources.collector import Collector
 from rollcall_cli.sources.identity import BY_NAME, Directory, Key
 from rollcall_cli.sources.merge import choose_rollcalls, collapse_repeats
@@ -39,10 +39,10 @@ def assemble(collector: Collector, named: dict[str, str]) -> Corpus:
     rollcalls = [collector.rollcalls[index] for index in kept]
     ballots, bounds = _in_order(ballots, kept)
 
-    id_of = member_ids.gather(member_of)
-    tables = bill_tables(latest_bills(collector.bills, report), id_of, report)
+    collector.pack_bills()
+    tables = bill_tables(collector.packed_bills, member_of, member_ids, report)
     if collector.earlier_bills:
-        renamed = {old: id_of[mention] for old, mention in collector.earlier_members.items()}
+        renamed = {old: members[member_of[mention]] for old, mention in collector.earlier_members.items()}
         tables = over_earlier(tables, collector.earlier_bills, renamed)
     _link_bills(rollcalls, tables["bills"], report)
     _link_movers(rollcalls, ballots["member"].to_numpy(), bounds, number_of, directory, mentions, report)
@@ -112,7 +112,7 @@ def _report_identities(
 ) -> None:
     cast = np.bincount(ballots["mention"].to_numpy(), minlength=len(mentions)).tolist()
     schemes_with_roster = {scheme for scheme, _ in directory.listed}
-    unmatched, ambiguous, no_bioguide, unlisted = set(), set(), set(), set()
+    unmatched, ambiguous, no_bioguide, unlisted = (set[str]() for _ in range(4))
     for mention, key, count in zip(mentions, directory.keys, cast, strict=True):
         if mention.id is None:
             report.link("ballots without an id matched by name", count * (key[0] != BY_NAME), count)

@@ -1,6 +1,9 @@
-"""Turn the collected bills into the corpus's four bill tables."""
+"""Turn collected bills into the corpus's four bill tables.
 
-from collections.abc import Sequence
+It takes two steps. `pack` makes tables of one batch as soon as it is read, which frees its objects;
+there a bill is its `record` number and a person a `mention`. `bill_tables` then joins the batches.
+"""
+
 from itertools import chain
 
 import numpy as np
@@ -12,70 +15,106 @@ from rollcall_cli.sources import limits
 from rollcall_cli.sources.records import Bill
 from rollcall_cli.sources.report import IngestReport
 
+Tables = dict[str, pl.DataFrame]
+
 # BILLSTATUS keeps every dated summary, so it is preferred to the scraper's copy of it.
 _PREFERRED = "billstatus"
-_TEXT = ("term", "measure_type", "number", "introduced", "title", "short_title", "latest_title", "policy_area")
+_TEXT = "bill_id term measure_type number introduced title short_title latest_title policy_area source updated"
+_DATED: dict[str, dict[str, type[pl.DataType]]] = {
+    "cosponsors": {"mention": pl.UInt32, "joined": pl.String, "withdrawn": pl.String},
+    "summaries": {"date": pl.String, "text": pl.String, "latest_only": pl.Boolean},
+    "actions": {"date": pl.String, "text": pl.String},
+}
 _MINOR_WORDS = ("and", "of", "the", "in", "for", "to", "on")
 
 
-def latest_bills(bills: Sequence[Bill], report: IngestReport) -> list[Bill]:
-    """One record a bill, in the order of their ids."""
-    kept: dict[str, Bill] = {}
-    for bill in bills:
-        if earlier := kept.get(bill.bill_id):
-            report.skip("bill records found twice", bill.bill_id)
-            if _rank(earlier) > _rank(bill):
-                continue
-        kept[bill.bill_id] = bill
-    return [kept[bill_id] for bill_id in sorted(kept)]
-
-
-def _rank(bill: Bill) -> tuple[bool, str]:
-    return bill.source == _PREFERRED, bill.updated
-
-
-def bill_tables(bills: list[Bill], member_of: pl.Series, report: IngestReport) -> dict[str, pl.DataFrame]:
-    """`member_of` gives the member id of each mention."""
-    ids = pl.Series("bill_id", [bill.bill_id for bill in bills], pl.String)
-
-    def dated(field: str, schema: dict[str, type[pl.DataType]]) -> pl.DataFrame:
-        lists = [getattr(bill, field) for bill in bills]
-        rows = list(chain.from_iterable(lists))
-        columns = [pl.Series(name, [row[i] for row in rows], kind) for i, (name, kind) in enumerate(schema.items())]
-        owners = np.repeat(np.arange(len(lists)), [len(entries) for entries in lists])
-        return pl.DataFrame([ids.gather(owners), *columns])
-
+def pack(bills: list[Bill], report: IngestReport) -> Tables:
     main = pl.DataFrame(
         [
-            ids,
-            *(pl.Series(name, [getattr(bill, name) for bill in bills], pl.String) for name in _TEXT),
+            *(pl.Series(name, [getattr(bill, name) for bill in bills], pl.String) for name in _TEXT.split()),
             # Building a list column from Python lists is slow; splitting text is not.
             pl.Series("committees", ["\n".join(sorted(set(bill.committees))) for bill in bills], pl.String),
-            member_of.gather(pl.Series([bill.sponsor for bill in bills], dtype=pl.UInt32)).alias("sponsor_id"),
+            pl.Series("mention", [bill.sponsor for bill in bills], pl.UInt32),
         ]
     )
-    main = main.with_columns(
-        pl.col("title", "short_title", "latest_title").str.strip_chars().replace("", None),
-        pl.col("committees").str.split("\n").list.filter(pl.element() != ""),
-        pl.col("policy_area").replace({area: _title_case(area) for area in main["policy_area"].drop_nulls().unique()}),
-    )
-    cosponsors = dated("cosponsors", {"mention": pl.UInt32, "joined": pl.String, "withdrawn": pl.String})
+    areas = {area: _title_case(area) for area in main["policy_area"].drop_nulls().unique()}
     tables = {
-        "bills": main,
-        "cosponsors": cosponsors.with_columns(member_id=member_of.gather(cosponsors["mention"])),
-        "summaries": dated("summaries", {"date": pl.String, "text": pl.String, "latest_only": pl.Boolean}),
-        "actions": dated("actions", {"date": pl.String, "text": pl.String}),
+        "bills": main.with_row_index("record").with_columns(
+            pl.col("title", "short_title", "latest_title").str.strip_chars().replace("", None),
+            pl.col("committees").str.split("\n").list.filter(pl.element() != ""),
+            pl.col("policy_area").replace(areas or {"": ""}),
+        )
     }
-    tables = {name: _finish(name, table, report) for name, table in tables.items()}
-    tables["cosponsors"] = tables["cosponsors"].sort("bill_id", "joined", "member_id", maintain_order=True)
-    for name in ("summaries", "actions"):
-        tables[name] = tables[name].sort("bill_id", "date", maintain_order=True)
-    return tables
+    for name, schema in _DATED.items():
+        lists = [getattr(bill, name) for bill in bills]
+        rows = list(chain.from_iterable(lists))
+        records = np.repeat(np.arange(len(lists), dtype=np.uint32), [len(entries) for entries in lists])
+        columns = {column: [row[i] for row in rows] for i, column in enumerate(schema)}
+        tables[name] = pl.DataFrame(columns, schema).with_columns(record=pl.Series(records))
+    return {name: _checked(name, table, main["bill_id"], report) for name, table in tables.items()}
 
 
-def over_earlier(
-    tables: dict[str, pl.DataFrame], earlier: dict[str, pl.DataFrame], renamed: dict[str, str]
-) -> dict[str, pl.DataFrame]:
+def _checked(name: str, table: pl.DataFrame, ids: pl.Series, report: IngestReport) -> pl.DataFrame:
+    """Parse the dates, which are local wherever a time follows, and refuse overlong text."""
+    for column, kind in SCHEMAS[name].items():
+        if kind == pl.Date:
+            parsed = table[column].str.slice(0, 10).str.to_date("%Y-%m-%d", strict=False)
+            unread = table["record"].filter(parsed.is_null() & (table[column] != ""))
+            report.warn(f"unreadable dates in {name}, left empty", *ids.gather(unread))
+            table = table.with_columns(parsed)
+        elif kind == pl.String and column in table.columns:
+            for record in table["record"].filter(table[column].str.len_chars() > limits.MAX_FIELD_CHARACTERS):
+                raise RollcallError(
+                    f"Bill {ids[record][:80]} has a {column} longer than {limits.MAX_FIELD_CHARACTERS:,} "
+                    "characters. Shorten it, or leave the file out."
+                )
+    return table
+
+
+def _title_case(area: str) -> str:
+    """The Library of Congress wrote "Crime and law enforcement" before "Crime and Law Enforcement"."""
+    return " ".join(
+        word.lower() if i and word.lower() in _MINOR_WORDS else word[0].upper() + word[1:]
+        for i, word in enumerate(area.split())
+    )
+
+
+def renumber(batch: Tables, mentions: pl.Series) -> Tables:
+    """The batch with each mention replaced by its entry in `mentions`."""
+    return {
+        name: table.with_columns(mention=mentions.gather(table["mention"])) if "mention" in table.columns else table
+        for name, table in batch.items()
+    }
+
+
+def bill_tables(batches: list[Tables], member_of: pl.Series, members: pl.Series, report: IngestReport) -> Tables:
+    """One record a bill, in the order of their ids. `member_of` gives each mention's place in `members`."""
+    firsts = np.cumsum([0, *(batch["bills"].height for batch in batches)]).tolist()
+    tables = {
+        name: pl.concat(
+            batch[name].with_columns(pl.col("record") + first) for batch, first in zip(batches, firsts, strict=False)
+        )
+        for name in ("bills", *_DATED)
+    }
+    tables = renumber(tables, member_of)
+    ranked = tables["bills"].sort("bill_id", pl.col("source") == _PREFERRED, "updated", "record")
+    is_best = ranked["bill_id"].is_last_distinct()
+    report.skip("bill records found twice", *ranked["bill_id"].filter(~is_best))
+    bills = ranked.filter(is_best)
+
+    finished = {"bills": bills.with_columns(sponsor_id=members.gather(bills["mention"]))}
+    places = bills.select("record").with_row_index("place")
+    for name in _DATED:
+        rows = tables[name].join(places, on="record", maintain_order="left").drop("record")
+        order = ("place", "joined", "mention") if name == "cosponsors" else ("place", "date")
+        rows = rows.unique(maintain_order=True).sort(order, maintain_order=True)
+        finished[name] = rows.with_columns(bills["bill_id"].gather(rows["place"]))
+    cosponsors = finished["cosponsors"]
+    finished["cosponsors"] = cosponsors.with_columns(member_id=members.gather(cosponsors["mention"]))
+    return {name: table.select(SCHEMAS[name].names()).cast(SCHEMAS[name]) for name, table in finished.items()}
+
+
+def over_earlier(tables: Tables, earlier: Tables, renamed: dict[str, str]) -> Tables:
     """Add the bills of an earlier ingest that were not read again, under their members' present ids."""
     replaced = tables["bills"].select("bill_id")
     merged = {}
@@ -86,29 +125,3 @@ def over_earlier(
             kept = kept.with_columns(pl.col(column).replace(renamed) for column in people)
         merged[name] = pl.concat([kept, table]).sort("bill_id", maintain_order=True)
     return merged
-
-
-def _finish(name: str, table: pl.DataFrame, report: IngestReport) -> pl.DataFrame:
-    """Parse the dates, which are local wherever a time follows, and drop repeated rows."""
-    for column, kind in SCHEMAS[name].items():
-        if kind == pl.Date:
-            parsed = table[column].str.slice(0, 10).str.to_date("%Y-%m-%d", strict=False)
-            unread = table.filter(parsed.is_null() & (table[column].str.strip_chars() != ""))
-            report.warn(f"unreadable dates in {name}, left empty", *unread["bill_id"])
-            table = table.with_columns(parsed)
-        elif kind == pl.String:
-            for bill_id in table["bill_id"].filter(table[column].str.len_bytes() > limits.MAX_FIELD_CHARACTERS):
-                raise RollcallError(
-                    f"Bill {bill_id[:80]} has a {column} longer than {limits.MAX_FIELD_CHARACTERS:,} characters. "
-                    "Shorten it, or leave the file out."
-                )
-    table = table.select(SCHEMAS[name].names()).cast(SCHEMAS[name])
-    return table if name == "bills" else table.unique(maintain_order=True)
-
-
-def _title_case(area: str) -> str:
-    """The Library of Congress wrote "Crime and law enforcement" before "Crime and Law Enforcement"."""
-    return " ".join(
-        word.lower() if i and word.lower() in _MINOR_WORDS else word[0].upper() + word[1:]
-        for i, word in enumerate(area.split())
-    )

@@ -1,6 +1,7 @@
 """The one table of what a ballot's wording means. Matching is exact, so "Not Guilty" is never "Guilty"."""
 
 import re
+from functools import lru_cache
 
 from rollcall_cli.data.vocabulary import CHOICES
 from rollcall_cli.errors import UsageError
@@ -17,6 +18,7 @@ _CHOICE_OF = {word: choice for choice, words in _WORDS.items() for word in words
 CODES_EXAMPLE = "--codes 'yea=1;nay=2;absent=0,3,4;out=5'"
 
 
+@lru_cache(maxsize=1024)
 def choice_of(word: str) -> str | None:
     """The choice that a word stands for, whatever its case and punctuation; None if it is unknown."""
     return _CHOICE_OF.get(re.sub(r"[\s_,.-]+", " ", word).strip().lower())

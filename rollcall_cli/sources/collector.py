@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from rollcall_cli.sources.bill_tables import Tables, pack, renumber
 from rollcall_cli.sources.options import ReadOptions
 from rollcall_cli.sources.records import Bill, Mention, Person, RollCall
 from rollcall_cli.sources.report import IngestReport
@@ -18,8 +19,9 @@ class Collector:
         self.report = IngestReport()
         self.people: list[Person] = []
         self.bills: list[Bill] = []
+        self.packed_bills: list[Tables] = []
         # Under --add: the earlier bill tables, and the mention of each member id in them.
-        self.earlier_bills: dict[str, pl.DataFrame] = {}
+        self.earlier_bills: Tables = {}
         self.earlier_members: dict[str, int] = {}
         self.rollcalls: list[RollCall] = []
         self.mentions: dict[Mention, int] = {}
@@ -59,6 +61,24 @@ class Collector:
         )
         for column, indexes in zip(self._ballots, columns, strict=True):
             column.frombytes(indexes.cast(pl.UInt32).to_numpy().tobytes())
+
+    def pack_bills(self) -> None:
+        self.packed_bills.append(pack(self.bills, self.report))
+        self.bills = []
+
+    def extend(self, other: "Collector") -> None:
+        """Take in what another collector holds, as if it had been added here. Its bills must be packed."""
+        mentions = np.array([self.mention(mention) for mention in other.mentions], dtype=np.uint32)
+        values = np.array([self.values.setdefault(value, len(self.values)) for value in other.values], np.uint32)
+        rollcalls = np.arange(len(other.rollcalls), dtype=np.uint32) + len(self.rollcalls)
+        for ours, theirs, renumbered in zip(self._ballots, other._ballots, (rollcalls, mentions, values), strict=True):
+            ours.frombytes(renumbered[np.frombuffer(theirs, dtype=np.uint32)].tobytes())
+        for rollcall in other.rollcalls:
+            rollcall.mover = None if rollcall.mover is None else int(mentions[rollcall.mover])
+        self.rollcalls += other.rollcalls
+        self.people += other.people
+        self.packed_bills += [renumber(batch, pl.Series(mentions)) for batch in other.packed_bills]
+        self.report.extend(other.report)
 
     def ballots(self) -> pl.DataFrame:
         """The ballots as indexes. Nothing may be added afterwards."""

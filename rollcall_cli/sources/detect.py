@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass, field
 
 import msgspec
 import polars as pl
@@ -52,6 +53,27 @@ class Unrecognised(Exception):
     """A file in no known format. The message says what it seems to be."""
 
 
+@dataclass
+class Waiting:
+    """Tables refer to each other, so they are read only when all have been found."""
+
+    tables: list[tuple[str, str, str, pl.DataFrame]] = field(default_factory=list)  # format, kind, file name
+    matrices: list[tuple[str, pl.DataFrame]] = field(default_factory=list)
+
+    def extend(self, other: "Waiting") -> None:
+        self.tables += other.tables
+        self.matrices += other.matrices
+
+    def read(self, collector: Collector) -> None:
+        sets = {known.name: TableSet(collector.options.date_order) for known in TABLE_FORMATS}
+        for found, kind, name, table in self.tables:
+            sets[found].add(kind, name, table)
+        for name, ballots in self.matrices:
+            matrix.add_to(sets[plain.NAME], name, ballots)
+        for known in TABLE_FORMATS:
+            known.read(sets[known.name], collector)
+
+
 class Dispatcher:
     def __init__(self, collector: Collector) -> None:
         self._collector = collector
@@ -63,11 +85,10 @@ class Dispatcher:
             "rollcall-vote": (clerk.FORMAT, lambda root: clerk.read(root, collector)),
             "roll_call_vote": (senate.FORMAT, lambda root: senate.read(root, collector)),
         }
-        self._tables = {known.name: TableSet(collector.options.date_order) for known in TABLE_FORMATS}
-        self._matrices: list[tuple[str, pl.DataFrame]] = []
+        self._waiting = Waiting()
 
     def read(self, file: SourceFile) -> None:
-        """Read one file, or raise `Unrecognised`. Tables wait for `finish`."""
+        """Read one file, or raise `Unrecognised`. Tables are only put aside."""
         try:
             self._collector.report.files[self._read(file)] += 1
         except RecursionError:
@@ -76,18 +97,10 @@ class Dispatcher:
             reason = str(error)[:300].rstrip(".")
             raise RollcallError(f"{file.name}: {reason}. Get the file again, mend it or leave it out.") from error
 
-    def finish(self) -> None:
-        self._legiscan.move_into(self._tables[legiscan.NAME])
-        # Column names lose their case, so a matrix takes its ids from the table that dates them.
-        tables = self._tables[plain.NAME]
-        if self._matrices:
-            ids = {column_name(row["rollcall_id"]): row["rollcall_id"] for row in tables.rows("rollcalls")}
-            for name, ballots in self._matrices:
-                tables.add(
-                    "ballots", name, ballots.with_columns(pl.col("rollcall_id").replace(ids)) if ids else ballots
-                )
-        for known in TABLE_FORMATS:
-            known.read(self._tables.pop(known.name), self._collector)
+    def waiting(self) -> Waiting:
+        """The tables found, once every file has been read."""
+        self._waiting.tables += [(legiscan.NAME, *table) for table in self._legiscan.tables()]
+        return self._waiting
 
     def _read(self, file: SourceFile) -> str:
         if is_binary_table(file):
@@ -117,7 +130,8 @@ class Dispatcher:
             legislators.read_yaml(data, self._collector)
             return legislators.NAME
         if voteview_ord.looks_like(data):
-            self._tables[voteview_ord.NAME].add("members", file.name, voteview_ord.as_table(file.name, data))
+            table = voteview_ord.as_table(file.name, data)
+            self._waiting.tables.append((voteview_ord.NAME, "members", file.name, table))
             return voteview_ord.NAME
         return self._read_tables(SourceFile(file.name, data))
 
@@ -194,14 +208,14 @@ class Dispatcher:
             if kind and known is plain.FORMAT and kind in ("members", "parties") and self._add_matrix(name, table):
                 return matrix.FORMAT
             if kind:
-                self._tables[known.name].add(kind, name, table.rename(known.renames(table.columns)))
+                self._waiting.tables.append((known.name, kind, name, table.rename(known.renames(table.columns))))
                 return known.name
         return matrix.FORMAT if self._add_matrix(name, table) else None
 
     def _add_matrix(self, name: str, table: pl.DataFrame) -> bool:
         ballots = matrix.as_ballots(name, table, self._collector) if table.width > 2 and table.height else None
         if ballots is not None:
-            self._matrices.append((name, ballots))
+            self._waiting.matrices.append((name, ballots))
         return ballots is not None
 
 

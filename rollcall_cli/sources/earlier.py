@@ -8,7 +8,7 @@ import polars as pl
 from rollcall_cli.data.corpus import Corpus
 from rollcall_cli.sources import congress
 from rollcall_cli.sources.collector import Collector
-from rollcall_cli.sources.identity import BY_NAME
+from rollcall_cli.sources.identity import BY_NAME, Key
 from rollcall_cli.sources.records import Mention, Person, RollCall
 
 
@@ -48,7 +48,7 @@ def _add_people(corpus: Corpus, collector: Collector) -> dict[str, Mention]:
     members = {}
     # Unprefixed ids go first, so that they are not the ones prefixed this time.
     for member_id in sorted(ids.keys() | rows.keys(), key=lambda member_id: (len(member_id), member_id)):
-        own = next((key for key in ids[member_id] if member_id in (key[1], "-".join(key))), ("plain", member_id))
+        own: Key = next((key for key in ids[member_id] if member_id in (key[1], "-".join(key))), ("plain", member_id))
         row = rows.get(member_id, {})
         name, last_name, state, district = (row.get(field) for field in ("name", "last_name", "state", "district"))
         if row:

@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import re
 import tarfile
 import zipfile
 import zlib
@@ -15,9 +16,12 @@ from typing import IO, Any
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.sources import limits
 from rollcall_cli.sources.options import DEFAULT_MAX_UNPACKED_GB
+from rollcall_cli.sources.tar import is_tar, tar_files
 
 _CHUNK = 1 << 22
+_BUFFER = 1 << 18
 _HEAD = 512
+_CLUTTER = re.compile(r"(?:^|/)(?:\.+[^./]|__MACOSX|~\$)")
 _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"\xfd7zXZ\x00": lzma.open,
@@ -54,11 +58,7 @@ def list_files(paths: Sequence[Path]) -> list[Path]:
 
 def _is_clutter(name: str) -> bool:
     """Hidden files, and what macOS and Excel leave beside real ones."""
-    return any(part.startswith((".", "__MACOSX", "~$")) and part.strip(".") for part in name.split("/"))
-
-
-def _is_tar(head: bytes) -> bool:
-    return head[257:262] == b"ustar"
+    return bool(_CLUTTER.search(name))
 
 
 class Unpacker:
@@ -66,7 +66,7 @@ class Unpacker:
 
     def __init__(self, max_unpacked_gb: float = DEFAULT_MAX_UNPACKED_GB) -> None:
         self._max_gb = max_unpacked_gb
-        self._left = max_unpacked_gb * 1e9
+        self.unpacked_bytes = 0
         self._left_in_file = 0
 
     def unpack(self, path: Path) -> Iterator[SourceFile]:
@@ -91,10 +91,10 @@ class Unpacker:
         stream.seek(0)
         for magic, decompress in _DECOMPRESSORS.items():
             if head.startswith(magic):
-                with decompress(stream) as inner:
+                with io.BufferedReader(decompress(stream), _BUFFER) as inner:
                     yield from self._open(name, inner, depth + 1)
                 return
-        if _is_tar(head):
+        if is_tar(head):
             yield from self._open_tar(name, stream, depth)
         elif head.startswith(b"PK\x03\x04"):
             yield from self._open_zip(name, self._read(name, stream), depth)
@@ -102,20 +102,12 @@ class Unpacker:
             yield SourceFile(name, self._read(name, stream))
 
     def _open_tar(self, name: str, stream: IO[bytes], depth: int) -> Iterator[SourceFile]:
-        with tarfile.open(fileobj=stream, mode="r:") as tar:
-            for entry in tar:
-                inner = f"{name}/{entry.name}"
-                self._spend(inner, entry.size + _HEAD, entry.size)
-                if entry.isfile() and not _is_clutter(entry.name):
-                    stream.seek(entry.offset_data)
-                    data = stream.read(entry.size)
-                    if len(data) < entry.size:
-                        raise EOFError(f"{entry.name} ends early")
-                    yield from self._member(inner, data, depth)
-            # tarfile takes a missing or broken header for the end; a whole archive ends in zeros.
-            # Reading on also makes a compressor check its checksum.
-            if (rest := self._read(name, stream)).strip(b"\0") or not rest:
-                raise EOFError("the archive has no proper end")
+        for entry, data in tar_files(stream, lambda entry, size: self._spend(f"{name}/{entry}", size + _HEAD, size)):
+            if not _is_clutter(entry):
+                yield from self._member(f"{name}/{entry}", data, depth)
+        # Reading to the end also makes a compressor check its checksum.
+        if self._read(name, stream).strip(b"\0"):
+            raise tarfile.TarError("there is more after the archive's end")
 
     def _open_zip(self, name: str, data: bytes, depth: int) -> Iterator[SourceFile]:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -137,7 +129,7 @@ class Unpacker:
                 yield from self._member(inner, member, depth)
 
     def _member(self, name: str, data: bytes, depth: int) -> Iterator[SourceFile]:
-        if data.startswith(_PACKED) or _is_tar(data):
+        if data.startswith(_PACKED) or is_tar(data):
             yield from self._open(name, io.BytesIO(data), depth + 1)
         else:
             yield SourceFile(name, data)
@@ -150,7 +142,7 @@ class Unpacker:
         return buffer.getvalue()
 
     def _spend(self, name: str, size: int, file_size: int) -> None:
-        self._left -= size
+        self.unpacked_bytes += size
         self._left_in_file -= size
         if file_size > limits.MAX_FILE_BYTES:
             raise RollcallError(
@@ -161,7 +153,9 @@ class Unpacker:
                 f"{name} unpacks to more than {limits.MAX_PACKING_RATIO} times its size, which real records "
                 "never do. If you trust it, unpack it first."
             )
-        if self._left < 0:
-            raise RollcallError(
-                f"The input passes {self._max_gb:g} GB unpacked at {name}. Raise --max-unpacked-gb to read it."
-            )
+        check_total(self.unpacked_bytes, self._max_gb, name)
+
+
+def check_total(unpacked_bytes: int, max_gb: float, name: str) -> None:
+    if unpacked_bytes > max_gb * 1e9:
+        raise RollcallError(f"The input passes {max_gb:g} GB unpacked at {name}. Raise --max-unpacked-gb to read it.")

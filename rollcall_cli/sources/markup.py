@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from lxml import etree
@@ -28,6 +29,10 @@ def parse_xml(file: SourceFile) -> Element:
     if declarations is not None and declarations.entities():
         raise RollcallError(f"{file.name} declares XML entities, which are never resolved. Remove them.")
     return root
+
+
+def xpath(path: str) -> Callable[[Element], Any]:
+    return etree.XPath(path, smart_strings=False, regexp=False)
 
 
 def text_at(element: Element, *paths: str) -> str | None:

@@ -41,7 +41,8 @@ _RULE = re.compile(
 )
 _FAILED = re.compile(r"\bfail|non-?concur|reject|defeat|\bnot\b|\blost\b|lapsed|veto sustained|^(no|false|0)$", re.I)
 _PASSED = re.compile(
-    r"\bpass|concurred|immediate effect|agreed|adopt|confirmed|overridden|carried|approved|guilty|sustained|well taken|^(yes|true|1)$",
+    r"\bpass|concurred|immediate effect|agreed|"
+    r"adopt|confirmed|overridden|carried|approved|guilty|sustained|well taken|^(yes|true|1)$",
     re.I,
 )
 

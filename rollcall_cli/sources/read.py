@@ -7,12 +7,13 @@ from rollcall_cli.data.corpus import Corpus
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.progress import SILENT, Reporter
 from rollcall_cli.sources.assemble import assemble
+from rollcall_cli.sources.batches import group, no_cycle_collection, read_batches
 from rollcall_cli.sources.cells import require_values
 from rollcall_cli.sources.choices import CODES_EXAMPLE
 from rollcall_cli.sources.collector import Collector
-from rollcall_cli.sources.detect import Dispatcher, Unrecognised
+from rollcall_cli.sources.detect import Waiting
 from rollcall_cli.sources.earlier import add_earlier
-from rollcall_cli.sources.files import Unpacker, list_files
+from rollcall_cli.sources.files import check_total, list_files
 from rollcall_cli.sources.options import ReadOptions
 from rollcall_cli.sources.report import IngestReport
 from rollcall_cli.sources.tables import read_table
@@ -33,30 +34,32 @@ def read_sources(
     """Read files, folders and archives, on top of `base` if one is given."""
     named = _read_aliases(Path(options.aliases)) if options.aliases else {}
     collector = Collector(options)
-    if base is not None:
-        add_earlier(base, collector)
-    _read_files(paths, collector, reporter)
-    return assemble(collector, named), collector.report
+    with no_cycle_collection():
+        if base is not None:
+            add_earlier(base, collector)
+        _read_files(paths, collector, reporter)
+        return assemble(collector, named), collector.report
 
 
 def _read_files(paths: Sequence[Path], collector: Collector, reporter: Reporter) -> None:
     options, report = collector.options, collector.report
-    dispatcher = Dispatcher(collector)
-    unpacker = Unpacker(options.max_unpacked_gb)
     aliases = options.aliases and Path(options.aliases).resolve()
-    files = [path for path in list_files(paths) if path.resolve() != aliases]
-    unknown = []
-    for path in reporter.track(files, "Reading", len(files)):
-        for file in unpacker.unpack(path):
-            try:
-                dispatcher.read(file)
-            except Unrecognised as what:
-                unknown.append(f"{file.name} ({what})")
+    groups = group([path for path in list_files(paths) if not aliases or path.resolve() != aliases])
+    waiting = Waiting()
+    unknown: list[str] = []
+    unpacked_bytes = 0
+    batches = reporter.track(read_batches(groups, options), "Reading", len(groups))
+    for batch, files in zip(batches, groups, strict=True):
+        unpacked_bytes += batch.unpacked_bytes
+        check_total(unpacked_bytes, options.max_unpacked_gb, str(files[-1]))
+        collector.extend(batch.collector)
+        waiting.extend(batch.waiting)
+        unknown += batch.unknown
     if not report.files:
         found = f": {'; '.join(unknown[:3])}" if unknown else f" in {', '.join(map(str, paths))}"
         raise RollcallError(f"Found nothing in a known format{found}. {_REMEDY}")
     report.skip("files in no known format", *unknown)
-    dispatcher.finish()
+    waiting.read(collector)
 
 
 def _read_aliases(path: Path) -> dict[str, str]:

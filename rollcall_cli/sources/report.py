@@ -47,6 +47,13 @@ class IngestReport:
         if len(self.conflicts) < MAX_CONFLICTS:
             self.conflicts.append({"rollcall_id": rollcall_id, "about": about, "kept": kept, "other": other})
 
+    def extend(self, other: "IngestReport") -> None:
+        """Add the account of a batch of files. Links and conflicts are found only once all are read."""
+        self.files += other.files
+        for ours, theirs in ((self.skipped, other.skipped), (self.warnings, other.warnings)):
+            for what, tally in theirs.items():
+                _tally(ours, what, tuple(tally.examples), tally.count)
+
     def to_json(self) -> dict[str, Any]:
         return {
             "files": dict(sorted(self.files.items())),

@@ -4,15 +4,30 @@ Only direct child paths are used, since amendments and related bills reuse the t
 """
 
 import re
+from itertools import repeat
 
 from rollcall_cli.sources import congress
 from rollcall_cli.sources.collector import Collector
-from rollcall_cli.sources.markup import Element, plain_text, text_at
+from rollcall_cli.sources.markup import Element, plain_text, xpath
 from rollcall_cli.sources.records import Bill
 
 FORMAT = "billstatus"
 _INTRODUCED = re.compile(r"(Official|Short) Title(?:s|\(s\))? as Introduced", re.IGNORECASE)
 _REFERRAL = ("referred to", "reported original measure")
+
+
+_TITLES = xpath("titles/item")
+_ACTIONS = xpath("actions/item")
+_SPONSORS = xpath("sponsors/item")
+_SUMMARIES = xpath("summaries/billSummaries/item | summaries/summary")
+_COMMITTEES = xpath("committees/billCommittees/item | committees/item")
+_POLICY_AREA = xpath(
+    "(policyArea | subjects/policyArea | subjects/billSubjects/policyArea | primarySubject)/name/text()"
+)
+_COSPONSOR_COUNT = xpath("count(cosponsors/item)")
+_COSPONSOR_IDS = xpath("cosponsors/item/bioguideId/text()")
+_COSPONSOR_DATES = xpath("cosponsors/item/sponsorshipDate/text()")
+_ANY_WITHDRAWN = xpath("boolean(cosponsors/item/sponsorshipWithdrawnDate/text())")
 
 
 class BillStatusReader:
@@ -30,14 +45,14 @@ class BillStatusReader:
         term = (fields.get("congress") or "").strip()
         if not (kind and number and term):
             raise ValueError("<bill> lacks its type, number or congress")
-        titles = [_children(item) for item in bill.iterfind("titles/item")]
+        titles = [_children(item) for item in _TITLES(bill)]
         introduced: dict[str, str | None] = {}
         for title in titles:
             if match := _INTRODUCED.fullmatch(title.get("titleType") or ""):
                 introduced.setdefault(match[1].lower(), title.get("title"))
-        sponsor = bill.find("sponsors/item")
-        cosponsors = map(_children, bill.iterfind("cosponsors/item"))
-        actions = map(_children, bill.iterfind("actions/item"))
+        sponsor = next(iter(_SPONSORS(bill)), None)
+
+        actions = map(_children, _ACTIONS(bill))
         self._collector.bills.append(
             Bill(
                 bill_id=f"{kind}{number}-{term}",
@@ -48,33 +63,36 @@ class BillStatusReader:
                 title=introduced.get("official") if titles else fields.get("title"),
                 short_title=introduced.get("short"),
                 latest_title=fields.get("title"),
-                policy_area=text_at(
-                    bill,
-                    "policyArea/name",
-                    "subjects/policyArea/name",
-                    "subjects/billSubjects/policyArea/name",
-                    "primarySubject/name",
-                ),
+                policy_area=next(iter(_POLICY_AREA(bill)), None),
                 committees=_committees(bill, "House" if kind.startswith("h") else "Senate"),
                 source=FORMAT,
                 updated=fields.get("updateDate") or "",
                 sponsor=None if sponsor is None else self._mention(_children(sponsor), term),
-                cosponsors=[
-                    (self._mention(c, term), c.get("sponsorshipDate"), c.get("sponsorshipWithdrawnDate"))
-                    for c in cosponsors
-                ],
+                cosponsors=self._cosponsors(bill, term),
                 summaries=_summaries(bill),
                 actions=[(action.get("actionDate"), text) for action in actions if (text := action.get("text"))],
             )
         )
 
+    def _cosponsors(self, bill: Element, term: str) -> list[tuple[int, str | None, str | None]]:
+        # Most lists hold only members met before, none withdrawn. Those are read a column at a time.
+        ids, joined = _COSPONSOR_IDS(bill), _COSPONSOR_DATES(bill)
+        known = [self._mentions.get((member_id, term), -1) for member_id in ids]
+        if len(ids) == len(joined) == _COSPONSOR_COUNT(bill) and -1 not in known and not _ANY_WITHDRAWN(bill):
+            return list(zip(known, joined, repeat(None)))
+        return [
+            (self._mention(person, term), person.get("sponsorshipDate"), person.get("sponsorshipWithdrawnDate"))
+            for person in map(_children, bill.iterfind("cosponsors/item"))
+        ]
+
     def _mention(self, person: dict[str, str | None], term: str) -> int:
-        key = (person.get("bioguideId"), person.get("fullName"), term)
+        member_id, name = person.get("bioguideId"), person.get("fullName")
+        key = (congress.clean_id("bioguide", member_id) or name, term)
         if (index := self._mentions.get(key)) is None:
             # The oldest schema has the party and state only in "Sen. Doe, Jane [R-WY]".
-            label = re.search(r"\[(\w+)-([A-Z]{2})", key[1] or "")
+            label = re.search(r"\[(\w+)-([A-Z]{2})", name or "")
             party, state = label.groups() if label else (person.get("party"), person.get("state"))
-            mention = congress.mention("bioguide", key[0], key[1], state, party, congress=term)
+            mention = congress.mention("bioguide", member_id, name, state, party, congress=term)
             index = self._mentions[key] = self._collector.mention(mention)
         return index
 
@@ -87,8 +105,7 @@ def _committees(bill: Element, origin: str) -> list[str]:
     """Named as in the scraper's JSON ("House Ways and Means"), so that the two sources agree."""
     return [
         f"{origin} {(item.findtext('name') or '').removesuffix(' Committee')}"
-        for path in ("committees/billCommittees/item", "committees/item")
-        for item in bill.iterfind(path)
+        for item in _COMMITTEES(bill)
         if item.findtext("chamber") == origin
         and any((name.text or "").lower() in _REFERRAL for name in item.iterfind("activities/item/name"))
     ]
@@ -97,7 +114,6 @@ def _committees(bill: Element, origin: str) -> list[str]:
 def _summaries(bill: Element) -> list[tuple[str | None, str, bool]]:
     return [
         (item.findtext("actionDate"), text, False)
-        for path in ("summaries/billSummaries/item", "summaries/summary")
-        for item in bill.iterfind(path)
+        for item in _SUMMARIES(bill)
         if (text := plain_text(item.findtext("text") or item.findtext("cdata/text") or ""))
     ]

@@ -99,7 +99,7 @@ class BillReader:
         )
 
     def _mention(self, person: _Sponsor, term: str) -> int:
-        key = (person.bioguide_id, person.thomas_id, person.name, person.state, term)
+        key = (person.bioguide_id or person.thomas_id, person.name, person.state, term)
         if (index := self._mentions.get(key)) is None:
             scheme = "bioguide" if person.bioguide_id else "thomas"
             identifier = person.bioguide_id or person.thomas_id

@@ -2,7 +2,8 @@
 
 import datetime as dt
 import re
-from typing import Any
+from contextlib import suppress
+from typing import Any, Literal
 
 import msgspec
 
@@ -35,7 +36,7 @@ class _Vote(msgspec.Struct):
     congress: int
     number: int
     date: str
-    votes: dict[str, list[_Voter | str]]
+    votes: dict[str, msgspec.Raw]
     question: str | None = None
     type: str | None = None
     subject: str | None = None
@@ -51,21 +52,36 @@ class _Vote(msgspec.Struct):
 _DECODER = msgspec.json.Decoder(_Vote, strict=False)
 
 
-class _Voters(dict[_Voter | str, int]):
-    """The mention of each voter in one chamber and Congress, made on first sight."""
+class _Voters(dict[bytes, int]):
+    """The mention for each voter's JSON text, in one chamber and Congress.
+
+    The same few hundred objects recur millions of times, so each is decoded once, on first sight.
+    """
 
     def __init__(self, collector: Collector, chamber: str, term: int) -> None:
-        self.collector, self.chamber, self.term = collector, chamber, term
+        self._collector, self._chamber, self._term = collector, chamber, term
 
-    def __missing__(self, voter: _Voter | str) -> int:
-        if isinstance(voter, str):
-            raise ValueError(f"{voter!r} is not a voter")
+    def listed(self, text: bytes) -> tuple[list[int], bool]:
+        """The mentions in a JSON list of voters, and whether the Vice President is among them."""
+        *objects, rest = text.split(b"}")
+        if rest.strip() == b"]":
+            # Cutting at braces fails on anything unusual, such as a brace in a name.
+            with suppress(msgspec.MsgspecError):
+                return list(map(self.__getitem__, objects)), False
+        voters = msgspec.json.decode(text, type=list[_Voter | Literal["VP"]])
+        return [self._mention(voter) for voter in voters if isinstance(voter, _Voter)], "VP" in voters
+
+    def __missing__(self, text: bytes) -> int:
+        voter = msgspec.json.decode(text.lstrip()[1:] + b"}", type=_Voter)  # after its "[" or ","
+        self[text] = self._mention(voter)
+        return self[text]
+
+    def _mention(self, voter: _Voter) -> int:
         scheme = "lis" if re.fullmatch(r"S\d{3}", voter.id or "") else "bioguide"
         mention = congress.mention(
-            scheme, voter.id, voter.display_name, voter.state, voter.party, chamber=self.chamber, congress=self.term
+            scheme, voter.id, voter.display_name, voter.state, voter.party, chamber=self._chamber, congress=self._term
         )
-        self[voter] = self.collector.mention(mention)
-        return self[voter]
+        return self._collector.mention(mention)
 
 
 class VoteReader:
@@ -92,10 +108,10 @@ class VoteReader:
         groups = []
         for option, members in vote.votes.items():
             choice = str(choice_of(option))
-            if vote.chamber == "s" and "VP" in members:
+            mentions, breaks_tie = voters.listed(bytes(members))
+            if breaks_tie:
                 rollcall.tie_break = choice
-                members.remove("VP")
-            groups.append((option, choice, list(map(voters.__getitem__, members))))
+            groups.append((option, choice, mentions))
         return self._collector.add_rollcall(rollcall, groups)
 
 

@@ -1,13 +1,13 @@
 """LegiScan's JSON records, one a file, turned into the rows of its CSV tables."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import Any
 
 import msgspec
 import polars as pl
 
-from rollcall_cli.sources.formats.table import TableSet
 from rollcall_cli.sources.headers import LINE
 
 WRAPPERS = ("roll_call", "bill", "person")
@@ -106,11 +106,10 @@ class JsonReader:
         for name, value in row.items():
             columns[name].append(None if value in (None, "") else str(value))
 
-    def move_into(self, tables: TableSet) -> None:
+    def tables(self) -> Iterator[tuple[str, str, pl.DataFrame]]:
+        """Each table with its kind and a name for messages."""
         for (kind, name), columns in self._columns.items():
-            table = pl.DataFrame(columns, dict.fromkeys(columns, pl.String))
-            tables.add(kind, name, table.with_row_index(LINE, 1))
-        self._columns.clear()
+            yield kind, name, pl.DataFrame(columns, dict.fromkeys(columns, pl.String)).with_row_index(LINE, 1)
 
 
 def _scalars(record: msgspec.Struct) -> dict[str, Any]:

@@ -12,7 +12,8 @@ from rollcall_cli.errors import RollcallError
 from rollcall_cli.sources.cells import MISSING, parse_choices, require_values
 from rollcall_cli.sources.choices import CODES_EXAMPLE, choice_of, parse_codes
 from rollcall_cli.sources.collector import Collector
-from rollcall_cli.sources.headers import LINE
+from rollcall_cli.sources.formats.table import TableSet
+from rollcall_cli.sources.headers import LINE, column_name
 
 FORMAT = "matrix"
 _ATTRIBUTES = {
@@ -58,6 +59,14 @@ def as_ballots(name: str, table: pl.DataFrame, collector: Collector) -> pl.DataF
     cells = cells.filter(~is_blank)
     parse_choices(cells.rename({"choice": "a vote"}), "a vote", name, codes)
     return cells.join(who, on=LINE, maintain_order="left")
+
+
+def add_to(tables: TableSet, name: str, ballots: pl.DataFrame) -> None:
+    """Column names lose their case, so the ballots take their ids from any table that dates them."""
+    ids = {
+        column_name(row["rollcall_id"]): row["rollcall_id"] for row in tables.rows("rollcalls", required="rollcall_id")
+    }
+    tables.add("ballots", name, ballots.with_columns(pl.col("rollcall_id").replace(ids)) if ids else ballots)
 
 
 def _mostly_votes(values: set[str], codes: dict[str, str]) -> bool:

@@ -9,8 +9,6 @@ from rollcall_cli.sources.formats.plain_people import People
 from rollcall_cli.sources.formats.table import TableSet
 from rollcall_cli.sources.records import Bill
 
-_TEXT = ("term", "number", "title", "short_title", "policy_area")
-
 
 def read(tables: TableSet, rollcalls: list[dict[str, Any]], people: People, collector: Collector) -> None:
     """Read the bill tables, and take the bills they lack from roll calls that carry a title or sponsor."""
@@ -49,7 +47,11 @@ def _bill(row: dict[str, Any], people: People) -> Bill:
     named = (people.mention(member) for member in _listed(row.get("cosponsors")))
     return Bill(
         bill_id=row["bill_id"],
-        **{name: row.get(name) for name in _TEXT},
+        term=row.get("term"),
+        number=row.get("number"),
+        title=row.get("title"),
+        short_title=row.get("short_title"),
+        policy_area=row.get("policy_area"),
         measure_type=row.get("measure_type", "").lower() or None,
         introduced=introduced,
         latest_title=row.get("latest_title") or row.get("title"),

@@ -32,7 +32,7 @@ class People:
             self._by_name.setdefault(words(name), set()).add(member_id)
 
     def describe(self, member_id: str, name: str | None, party: str | None, state: str | None) -> Mention:
-        if member_id not in self._listed and len(named := self._by_name.get(words(member_id), ())) == 1:
+        if member_id not in self._listed and len(named := self._by_name.get(words(member_id), set())) == 1:
             [member_id] = named
         return Mention(_scheme(member_id), member_id, name, _surname(name), state, party)
 
