@@ -7,7 +7,21 @@ import typer
 from typer.core import TyperGroup
 
 from rollcall_cli import __version__
-from rollcall_cli.cli import backtest, evaluate, fetch, graphs, ingest, modelling, render, run, split, sweep, workspace
+from rollcall_cli.cli import (
+    backtest,
+    classify,
+    evaluate,
+    fetch,
+    graphs,
+    ingest,
+    modelling,
+    render,
+    run,
+    split,
+    sweep,
+    topics,
+    workspace,
+)
 from rollcall_cli.cli.common import WorkspaceOption, leading_workspace
 from rollcall_cli.errors import RollcallError
 
@@ -71,6 +85,8 @@ for command in (
     run.run,
     backtest.backtest,
     sweep.sweep,
+    topics.topics,
+    classify.classify,
     workspace.status,
     workspace.export,
     workspace.gc,

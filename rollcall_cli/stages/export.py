@@ -24,6 +24,8 @@ TABLES = {name: ("ingest", name) for name in _CORPUS} | {
     "ratio": ("ratio", "shares"),
     "evaluate": ("evaluate", "rollcalls"),
     "predictions": ("evaluate", "predictions"),
+    "topics": ("topics", "assignments"),
+    "classify": ("classify", "predictions"),
 }
 FORMATS = (".csv", ".json", ".jsonl", ".parquet")
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from rollcall_cli import options as opt
+from rollcall_cli.documents.options import ClassifyOptions, TopicsOptions
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.models.catalog import entry
 from rollcall_cli.stages.ingest_options import IngestOptions
@@ -93,6 +94,20 @@ STAGES: dict[str, Stage] = {
             opt.EvaluateOptions,
             lambda o, get: ("rank", "ratio"),
             lambda o: existing(o.against),
+        ),
+        Stage(
+            "topics",
+            1,
+            TopicsOptions,
+            lambda o, get: () if o.file else ("ingest",),
+            lambda o: existing(o.file) + local(o.encoder),
+        ),
+        Stage(
+            "classify",
+            1,
+            ClassifyOptions,
+            lambda o, get: () if o.file else ("split" if o.target == "contested" else "ingest",),
+            lambda o: existing(o.file, o.test, o.classifier) + local(o.encoder, o.vectors),
         ),
     )
 }

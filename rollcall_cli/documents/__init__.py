@@ -1,0 +1,1 @@
+"""Topic discovery and classifiers for any titled text."""

@@ -1,0 +1,55 @@
+"""Where the clusters start."""
+
+import warnings
+
+import numpy as np
+from scipy import sparse
+from sklearn.cluster import KMeans
+from sklearn.decomposition import PCA
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.preprocessing import normalize
+
+STARTS = 20
+_PIECES = 3  # for each cluster
+
+
+def kmeans(vectors: np.ndarray, clusters: int, seed: int, starts: int = STARTS) -> np.ndarray:
+    with warnings.catch_warnings():
+        # Copies of one text can leave a cluster empty. The caller reports the topics that remain.
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        return KMeans(clusters, n_init=starts, random_state=seed).fit_predict(vectors)
+
+
+def merged_kmeans(vectors: np.ndarray, clusters: int, seed: int) -> np.ndarray:
+    """Cut the documents into small pieces and join the most alike, then take a consensus of such starts.
+
+    Plain k-means prefers clusters of one size, so it splits a large formulaic topic (rules for debate)
+    and lumps small ones together. Joining by the cosine of the pieces' means takes no account of size.
+    """
+    count = len(vectors)
+    components = min(clusters + 6, *vectors.shape)  # later ones hold wording more than subject
+    reduced = normalize(PCA(components, random_state=seed).fit_transform(vectors))
+    pieces = min(count, clusters * _PIECES)
+    seeds = np.random.default_rng(seed).integers(2**31, size=STARTS)
+    starts = [join_pieces(reduced, kmeans(reduced, pieces, start, 1), clusters) for start in seeds]
+    columns = np.stack(starts, axis=1) + clusters * np.arange(STARTS)
+    rows = np.arange(0, columns.size + 1, STARTS, dtype=np.int32)
+    membership = sparse.csr_array((np.ones(columns.size), columns.ravel().astype(np.int32), rows))
+    return kmeans(membership, clusters, seed)
+
+
+def join_pieces(vectors: np.ndarray, piece: np.ndarray, clusters: int) -> np.ndarray:
+    """Join the two pieces whose means have the highest cosine, until only `clusters` remain."""
+    piece = np.unique(piece, return_inverse=True)[1]
+    sums = np.zeros((piece.max() + 1, vectors.shape[1]))
+    np.add.at(sums, piece, vectors)
+    joined = np.arange(len(sums))
+    while len(sums) > clusters:
+        unit = normalize(sums)
+        cosine = unit @ unit.T
+        cosine[np.tril_indices(len(sums))] = -np.inf
+        kept, gone = np.unravel_index(cosine.argmax(), cosine.shape)
+        sums[kept] += sums[gone]
+        sums = np.delete(sums, gone, axis=0)
+        joined = np.where(joined == gone, kept, joined - (joined > gone))
+    return joined[piece]

@@ -1,0 +1,154 @@
+"""`classify`: train and score a classifier, or open a saved one, and label what has no label."""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from rollcall_cli.documents.classify.protocol import most_probable
+from rollcall_cli.documents.classify.trials import Result, check_classes, held_out_parts, score_results
+from rollcall_cli.documents.options import ClassifyOptions
+from rollcall_cli.errors import RollcallError
+from rollcall_cli.stages.classify_documents import LABELLED, Material, gather
+from rollcall_cli.stages.classify_models import Trained, Trainer
+from rollcall_cli.stages.classify_saved import MODEL_FILES, open_classifier
+from rollcall_cli.stages.document_inputs import choose_language
+from rollcall_cli.stages.engine import Job
+from rollcall_cli.stages.loading import load_corpus
+
+
+class _Record:
+    """Gathers the predictions, and the results on whichever of them have a label."""
+
+    def __init__(self, key: str) -> None:
+        self.key = key
+        self.results: list[Result] = []
+        self.tables: list[pl.DataFrame] = []
+        self.details: dict[str, Any] = {}
+
+    def label(self, trained: Trained, documents: pl.DataFrame) -> np.ndarray:
+        probabilities = trained.probabilities(documents)
+        columns = {
+            self.key: documents["doc_id"],
+            "label": documents["label"],
+            "predicted": pl.Series(trained.classes).gather(probabilities.argmax(axis=1)),
+            "probability": probabilities.max(axis=1),
+        }
+        by_class = {f"p_{name}": column for name, column in zip(trained.classes, probabilities.T, strict=True)}
+        self.tables.append(pl.DataFrame(columns | by_class))
+        return probabilities
+
+    def score(self, trainer: Trainer, trained: Trained, training: pl.DataFrame, test: pl.DataFrame) -> None:
+        probabilities, scored = self.label(trained, test), test.filter(LABELLED)
+        if scored.is_empty():
+            return
+        verdicts = {trainer.options.model: most_probable(probabilities[test["label"].is_not_null().to_numpy()])}
+        details = trained.model.describe()
+        if trainer.job.options.compare:
+            rivals, their_details = trainer.rivals(trained, training, scored)
+            verdicts, details = {**verdicts, **rivals}, details | their_details  # type: ignore[dict-item]
+        self.details = self.details or details
+        self.results.append(Result(scored["label"].to_list(), trained.classes, verdicts))  # type: ignore[arg-type]
+
+
+def build(job: Job[ClassifyOptions]) -> dict[str, Any]:
+    options = job.options
+    trainer, trained, material, record = _apply(job, Path(options.classifier)) if options.classifier else _train(job)
+    record.label(trained, material.unlabelled)
+    predictions = pl.concat(record.tables, how="diagonal").fill_null(0.0)
+    job.out.table("predictions", predictions)
+    target = None if options.file else options.target or "policy-area"
+    filled = predictions.filter(~LABELLED)
+    if target == "policy-area":
+        job.out.table("policy_areas", _policy_areas(job, filled))
+
+    labels = [label for result in record.results for label in result.labels]
+    if unseen := sorted(set(labels) - set(trained.classes)):
+        job.reporter.warn(f"No training document has these labels, so they count as errors: {', '.join(unseen)[:300]}")
+    if not labels and not options.classifier:
+        job.reporter.warn("No document could be scored: the test documents have no labels.")
+    scores = score_results(record.results)
+    own = scores.pop(trainer.options.model, {"accuracy": None, "f1_macro": None, "auc": None, "classes": {}})
+    return {
+        "model": trainer.options.model,
+        "target": target,
+        "language": trainer.language,
+        "encoder": trainer.encoder_name,
+        "device": job.out.environment["device"],
+        "trained_on": material.training.height,
+        "scored": len(labels),
+        "scored_on": "test"
+        if material.test is not None or options.classifier
+        else "folds"
+        if options.folds
+        else "fifth",
+        "commonest_share": pl.Series(labels).value_counts()["count"].max() / len(labels) if labels else None,  # type: ignore[operator]
+        **own,
+        "comparison": scores,
+        "training": {} if options.classifier else record.details or trained.model.describe(),
+        "model_labelled": filled.height,
+        "model_labels": dict(
+            filled.group_by("predicted").len().sort("len", "predicted", descending=[True, False]).rows()
+        ),
+    }
+
+
+def _train(job: Job[ClassifyOptions]) -> tuple[Trainer, Trained, Material, _Record]:
+    options = job.options
+    material = gather(job, options)
+    training, test, record = material.training, material.test, _Record(material.key)
+    check_classes(training["label"], material.source)
+    trainer = Trainer(job, options, choose_language(training, options))
+    trainer.prepare(training if test is None else pl.concat([training, test], how="diagonal"))
+    if test is None:
+        parts = held_out_parts(training["label"], options.folds, options.seed)
+        for number, held in enumerate(parts, 1):
+            job.reporter.note(f"Trial {number} of {len(parts)}: {held.sum():,} documents held out.")
+            rest, aside = training.filter(~held), training.filter(held)
+            if (rest["label"].value_counts()["count"] >= 2).sum() < 2:
+                raise RollcallError(f"{material.source} is too small for --folds {options.folds}. Leave it out.")
+            record.score(trainer, trainer.fit(rest, aside), rest, aside)
+    job.reporter.note(f"Training on {training.height:,} documents.")
+    trained = trainer.fit(training, test)
+    if test is not None:
+        record.score(trainer, trained, training, test)
+    trainer.save(trained)
+    return trainer, trained, material, record
+
+
+def _apply(job: Job[ClassifyOptions], folder: Path) -> tuple[Trainer, Trained, Material, _Record]:
+    artifact, saved = open_classifier(folder)
+    if not job.options.file and (saved.target == "contested") != (job.options.target == "contested"):
+        target = saved.target or "policy-area"
+        raise RollcallError(f"{folder} was trained for another target. Use it with --target {target}, or train anew.")
+    material = gather(job, saved)
+    trainer, trained = Trainer.open(job, folder)
+    # This artifact becomes the current one, and `gc` may then remove the original.
+    for name in MODEL_FILES:
+        shutil.copyfile(artifact.file(name), job.out.path / name)
+    documents = material.unlabelled if material.test is None else material.test
+    if missing := [name for name in trained.statistics if name not in documents.columns]:
+        job.reporter.warn(
+            f"These documents lack statistics that it was trained on, taken as average: {', '.join(missing)}"
+        )
+    if documents.height and choose_language(documents, job.options) != trainer.language:
+        job.reporter.warn(f"The classifier was trained on another language ({trainer.language}) than these documents'.")
+    record = _Record(material.key)
+    if material.test is not None:
+        record.score(trainer, trained, material.training, material.test)
+    return trainer, trained, material, record
+
+
+def _policy_areas(job: Job[ClassifyOptions], filled: pl.DataFrame) -> pl.DataFrame:
+    """List every bill. A policy area from the source is never replaced, and has no probability."""
+    bills = load_corpus(job.inputs["ingest"]).bills.select("bill_id", "policy_area").collect()
+    return bills.join(
+        filled.select("bill_id", "predicted", "probability"), on="bill_id", how="left", maintain_order="left"
+    ).select(
+        "bill_id",
+        pl.coalesce("policy_area", "predicted"),
+        model_labelled=pl.col("predicted").is_not_null(),
+        probability="probability",
+    )
