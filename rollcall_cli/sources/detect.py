@@ -43,7 +43,7 @@ TABLE_FORMATS = (
     plain.FORMAT,
 )
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".json", ".xlsx", ".parquet")
-_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*(.)", re.DOTALL)
+_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*(\S)")
 _HTML = re.compile(rb"<(!doctype\s+)?html", re.IGNORECASE)
 _YAML_ROSTER = re.compile(rb"^ *- +(id|name|bio|terms):", re.MULTILINE)
 _WIDE_TEXT = (b"\xff\xfe", b"\xfe\xff")

@@ -25,7 +25,7 @@ _CLUTTER = re.compile(r"(?:^|/)(?:\.+[^./]|__MACOSX|~\$)")
 _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"\xfd7zXZ\x00": lzma.open,
-    b"BZh91AY&SY": bz2.open,
+    **{b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)},
 }
 _PACKED = (*_DECOMPRESSORS, b"PK\x03\x04")
 _DAMAGE = (EOFError, OSError, lzma.LZMAError, zlib.error, tarfile.TarError, zipfile.BadZipFile)

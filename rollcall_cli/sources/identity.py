@@ -82,9 +82,8 @@ class Directory:
         person = self.people.get(key)
         if person is None:
             person = self.people[key] = Person(*key)
-        if key not in self.listed and len(mention.name or "") > len(person.name or ""):
-            person.name = mention.name
-        person.name = person.name or mention.name
+        if mention.name and words(person.name) in ((), words(person.last_name)):  # a surname is all it has
+            person.name = mention.name if len(mention.name) > len(person.name or "") else person.name
         person.last_name = person.last_name or mention.last_name
         person.district = person.district or mention.district
         person.party = person.party or mention.party

@@ -1,0 +1,103 @@
+"""`rollcall ingest`: its account, `--add`, and results that do not depend on how the input is arranged."""
+
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from source_fixtures import ALDER, BALLOTS, BIRCH, CROSSWALK, bill, read, vote, write
+from test_read_congress import SENATOR, billstatus
+from test_read_other_legislatures import HOWTHEYVOTE, legiscan
+from test_read_voteview import VOTEVIEW
+
+from rollcall_cli.errors import RollcallError
+from rollcall_cli.sources import batches
+from rollcall_cli.sources.read import read_sources
+
+
+def test_the_summary_counts_what_was_read(cli, tmp_path):
+    folder = write(tmp_path / "in", {"7.json": vote(), "b.json": bill(), "p.csv": CROSSWALK, "README": "Notes"})
+    summary = cli.json("ingest", folder)
+    assert [summary[key] for key in ("rollcalls", "members", "bills", "ballots")] == [1, 4, 1, 4]
+    assert summary["choices"] == {"yea": 2, "nay": 1, "not_voting": 1}
+    assert summary["files"] == {"congress-bills": 1, "congress-legislators": 1, "congress-votes": 1}
+    shown = cli("ingest", folder).stdout
+    assert "files in no known format" in shown
+    assert "members missing from the roster" in shown
+
+
+def test_bad_input_exits_with_the_cause(cli, tmp_path):
+    write(tmp_path, {"odd.csv": "who,what\na,b\n", "b.csv": BALLOTS})
+    assert "a table with the columns who, what" in cli.error("ingest", tmp_path / "odd.csv")
+    assert "does not exist" in cli.error("ingest", tmp_path / "gone.csv")
+    assert "at least yea and nay" in cli.error("ingest", tmp_path / "b.csv", "--codes", "1,2", status=2)
+    assert "has no corpus" in cli.error("ingest", "--add", tmp_path / "b.csv")
+
+
+def test_add_needs_only_the_new_files_and_reports_corrections(cli, tmp_path):
+    old = write(tmp_path, {"old.json": vote(votes={"Yea": [ALDER, BIRCH]})}) / "old.json"
+    cli("ingest", old)
+    old.unlink()
+    new = write(tmp_path / "new", {"7.json": vote(votes={"Yea": [BIRCH], "Nay": [ALDER]}), "8.json": vote(8)})
+    summary = cli.json("ingest", "--add", new)
+    assert (summary["rollcalls"], summary["ballots"]) == (2, 6)
+    assert [(c["about"], c["kept"]) for c in summary["conflicts"]["listed"]] == [("A900001", "nay (congress-votes)")]
+    assert cli.json("ingest", "--add", new)["reused"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ({"p.csv": CROSSWALK, "b.json": bill(), "8.json": vote(8)}, {"7.json": vote(), "b.xml": billstatus(3, 13)}),
+        ({"s.json": vote(chamber="s", votes={"Yea": [SENATOR]}), "b.json": bill()}, {"p.csv": CROSSWALK}),
+        ({"7.json": vote(), "p.csv": CROSSWALK}, VOTEVIEW),
+        (legiscan(), legiscan(party="I", folder="2023", rollcall=601)),
+        (HOWTHEYVOTE, {"b.csv": BALLOTS}),
+    ],
+)
+def test_adding_gives_what_reading_everything_would(first, second):
+    added, at_once = read(second, base=read(first)).everything(), read(first | second).everything()
+    assert added == at_once
+
+
+def test_an_earlier_crosswalk_still_places_new_voters():
+    added = read({"s.json": vote(chamber="s", votes={"Yea": [SENATOR]})}, base=read({"p.csv": CROSSWALK}))
+    assert added.choices("s7-115.2017") == {"D900005": "yea"}
+
+
+def test_several_processes_give_what_one_does(monkeypatch):
+    files = {"7.json": vote(), "8.json": vote(8), "b.json": bill(), "c.xml": billstatus(3, 13), "p.csv": CROSSWALK}
+    files |= legiscan()
+    alone = read(files)
+    monkeypatch.setattr(batches, "BATCH_BYTES", 1)
+    together = read(files)
+    assert (together.everything(), together.report) == (alone.everything(), alone.report)
+    with pytest.raises(RollcallError, match=r"9\.json"):
+        read(files | {"9.json": vote()[:50]})
+
+
+@given(
+    cast=st.dictionaries(
+        st.tuples(st.integers(1, 12), st.sampled_from("abcd")), st.sampled_from(["yea", "nay"]), min_size=1
+    ),
+    data=st.data(),
+)
+def test_ballots_come_back_in_one_order_however_they_were_listed(cast, data):
+    lines = data.draw(st.permutations([f"r{n},2024-01-01,{who},{choice}\n" for (n, who), choice in cast.items()]))
+    cut = data.draw(st.integers(0, len(lines)))
+    header = "rollcall_id,date,member_id,choice\n"
+    result = read({"a.csv": header + "".join(lines[:cut]), "b.csv": header + "".join(lines[cut:])})
+    expected = [(f"r{n}", who, choice) for (n, who), choice in sorted(cast.items())]
+    assert result.rows("ballots", "rollcall_id member_id choice") == expected
+
+
+def test_the_real_107th_house_is_the_same_from_voteview_and_json(real_data):
+    sources = [real_data / "formats/voteview-house-107.tar.xz", real_data / "us/house/votes-107.tar.xz"]
+    voteview, clerk = (read_sources([source])[0].ballots.collect().cast(pl.String) for source in sources)
+    assert set(clerk["rollcall_id"]) < set(voteview["rollcall_id"])
+    both = clerk.join(voteview, on=["rollcall_id", "member_id"]).filter(pl.col("choice").is_in(["yea", "nay"]))
+    assert both.height > 400_000
+    assert (both["choice"] == both["choice_right"]).all()
+
+    corpus, report = read_sources(sources)
+    assert corpus.rollcalls.collect().height == 989
+    assert [(c["kept"], c["other"]) for c in report.conflicts] == [("nay (congress-votes)", "no ballot (voteview)")] * 6
