@@ -129,6 +129,8 @@ def _check(values: dict[str, Any]) -> None:
         documents.refuse(values, _OF_VOTE, "is for --model weighted-vote")
     else:
         documents.refuse(values, _OF_ENCODER, "is for --model tfidf-encoder")
+        if values["preset"] == "paper":
+            documents.refuse(values, ["encoder"], "has no part in the paper's weighted vote")
 
 
 def show(summary: Summary) -> None:

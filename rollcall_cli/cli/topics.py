@@ -15,7 +15,7 @@ from rollcall_cli.cli.common import (
     WorkspaceOption,
     execute,
 )
-from rollcall_cli.documents.options import PAPER_TOPICS, Ablation, Bodies, Start
+from rollcall_cli.documents.options import NO_ENCODER, PAPER_TOPICS, Ablation, Bodies, Start
 
 
 def topics(
@@ -65,6 +65,8 @@ def topics(
     values = documents.document_values(locals()) | {"widths": None if widths is None else widths.split(",")}
     if compare:
         documents.refuse(values, ["without"], "is part of --compare already")
+    if encoder == NO_ENCODER:
+        documents.refuse(values, ["pooling", *["bodies"] * (bodies != "tfidf")], "needs an encoder")
     if preset == "paper":
         values |= {name: value for name, value in PAPER_TOPICS.items() if values.get(name) is None}
     outcome = execute("topics", values, show, workspace=workspace, json=json, force=force)

@@ -1,0 +1,89 @@
+"""`topics` and `classify` on the bills and roll calls of a small made-up chamber."""
+
+import polars as pl
+import pytest
+
+MEMBERS = [f"M{number}" for number in range(9)]
+NO_DOWNLOAD = ("--encoder", "none")
+
+
+@pytest.fixture
+def chamber(english):
+    """36 bills over three years, each with one vote. Defense bills divide the chamber 5 to 4."""
+    bills, rollcalls, ballots = [], [], []
+    for number, row in enumerate(english(12)):
+        year, month = 2020 + number // 12, 1 + number % 12
+        bill, rollcall = f"b{number}-{year}", f"r{number}"
+        bills.append(
+            {"bill_id": bill, "term": str(year), "introduced": f"{year}-{month:02}-01", "title": row["title"],
+             "summary": row["text"], "policy_area": row["label"].title(), "sponsor_id": "M0"}
+        )  # fmt: skip
+        rollcalls.append(
+            {"rollcall_id": rollcall, "date": f"{year}-{month:02}-20", "bill_id": bill, "motion": "passage"}
+        )
+        yeas = 5 if row["label"] == "defense" else 6  # 3 of 9 is a third, and not more
+        ballots += [
+            {"rollcall_id": rollcall, "member_id": member, "choice": "yea" if seat < yeas else "nay"}
+            for seat, member in enumerate(MEMBERS)
+        ]
+    members = [{"member_id": m, "name": m, "party": "A" if seat < 5 else "B"} for seat, m in enumerate(MEMBERS)]
+    tables = {"bills": bills, "rollcalls": rollcalls, "ballots": ballots, "members": members}
+    return {name: pl.DataFrame(rows) for name, rows in tables.items()}
+
+
+def ingest(cli, tables):
+    folder = cli.workspace.with_name(f"{cli.workspace.name}-data")
+    folder.mkdir(exist_ok=True)
+    for name, table in tables.items():
+        table.write_csv(folder / f"{name}.csv")
+    cli("ingest", folder)
+
+
+def test_topics_of_bills_are_scored_by_policy_area_and_go_stale(cli, chamber):
+    ingest(cli, chamber)
+    result = cli.json("topics", "--clusters", 3, "--terms", "2020-2021", "--neighbors", 4, *NO_DOWNLOAD)
+    assert (result["documents"], result["accuracy"]) == (24, 1)
+    assignments = cli.table("topics")
+    assert assignments.columns == ["bill_id", "topic", "label", "probability"]
+    assert assignments["bill_id"].equals(chamber["bills"]["bill_id"][:24])
+    assert "2020, 2021, 2022" in cli.error("topics", "--terms", "1999")
+    ingest(cli, chamber | {"bills": chamber["bills"].with_columns(sponsor_id=pl.lit("M1"))})
+    assert cli.json("status")["stages"]["topics"]["state"] == "stale"
+
+
+def test_missing_policy_areas_are_filled_and_marked(cli, cli_at, chamber, tmp_path):
+    bills, out = chamber["bills"], tmp_path / "areas.parquet"
+    ingest(cli, chamber | {"bills": bills.with_columns(pl.when(pl.int_range(36) >= 3).then("policy_area"))})
+    result = cli.json("classify", "--target", "policy-area", "--test-terms", 2022, *NO_DOWNLOAD, "-o", out)
+    assert (result["trained_on"], result["scored"], result["accuracy"], result["model_labelled"]) == (21, 12, 1, 3)
+    areas = bills.select("bill_id", truth="policy_area").join(pl.read_parquet(out), on="bill_id", maintain_order="left")
+    assert areas["policy_area"].equals(areas["truth"])
+    assert areas["model_labelled"].to_list() == [True] * 3 + [False] * 33
+    assert areas["probability"].is_not_null().equals(areas["model_labelled"])
+
+    state = cli_at(tmp_path / "state")
+    ingest(state, chamber | {"bills": bills.drop("policy_area")})
+    assert "--classifier" in state.error("classify")
+    assert state.json("classify", "--classifier", cli.workspace)["model_labels"] == dict.fromkeys(
+        set(bills["policy_area"]), 12
+    )
+    assert "another target" in state.error("classify", "--classifier", "current", "--target", "contested")
+
+
+def test_a_forecast_of_division_knows_nothing_from_the_day_of_the_vote(cli, cli_at, chamber, tmp_path):
+    ingest(cli, chamber)
+    result = cli.json("classify", "--target", "contested", *NO_DOWNLOAD)
+    assert (result["trained_on"], result["accuracy"], result["classes"]["contested"]["support"]) == (24, 1, 4)
+
+    tested = chamber["rollcalls"][24:]
+    in_test = pl.col("rollcall_id").is_in(tested["rollcall_id"].to_list())
+    scrambled = cli_at(tmp_path / "scrambled")
+    hindsight = {
+        "ballots": chamber["ballots"].with_columns(choice=pl.when(in_test).then(pl.lit("yea")).otherwise("choice")),
+        "bills": chamber["bills"].with_columns(latest_title=pl.lit("army navy missile")),
+        "summaries": tested.select("bill_id", "date", text=pl.lit("army navy missile")),
+        "cosponsors": tested.select("bill_id", member_id=pl.lit("M8"), joined="date"),
+    }
+    ingest(scrambled, chamber | hindsight)
+    assert scrambled.json("classify", "--target", "contested", *NO_DOWNLOAD)["accuracy"] == pytest.approx(8 / 12)
+    assert scrambled.table("classify").drop("label").equals(cli.table("classify").drop("label"))
