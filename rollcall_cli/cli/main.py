@@ -8,6 +8,7 @@ from typer.core import TyperGroup
 
 from rollcall_cli import __version__
 from rollcall_cli.cli import (
+    analyze,
     backtest,
     classify,
     evaluate,
@@ -16,6 +17,7 @@ from rollcall_cli.cli import (
     ingest,
     modelling,
     render,
+    report,
     run,
     split,
     sweep,
@@ -87,6 +89,8 @@ for command in (
     sweep.sweep,
     topics.topics,
     classify.classify,
+    analyze.analyze,
+    report.report,
     workspace.status,
     workspace.export,
     workspace.gc,

@@ -1,0 +1,1 @@
+"""What the record says of parties, members and bills, and where a forecast did well or badly."""
