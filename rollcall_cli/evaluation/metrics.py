@@ -57,8 +57,8 @@ def calibration(actual: np.ndarray, p_yea: np.ndarray) -> list[dict[str, float]]
         {
             "bin": int(b),
             "ballots": int(count[b]),
-            "forecast": forecast[b] / count[b],
-            "observed": observed[b] / count[b],
+            "forecast": float(forecast[b] / count[b]),
+            "observed": float(observed[b] / count[b]),
         }
         for b in np.flatnonzero(count).tolist()
     ]
