@@ -27,6 +27,29 @@ MODELS: dict[str, ModelEntry] = {
         trains_on=("influence", "embed-bills", "similarity"),
         live=True,
     ),
+    "joint-gcn": ModelEntry(
+        "joint_gcn:JointGCN",
+        "Method B: a GCN on the cosponsor graph and an LSTM on the bill's text",
+        trains_on=("embed-bills",),
+        ratio_on=("similarity",),
+    ),
+    "ideal-points": ModelEntry("spatial:IdealPoints", "Baseline: ideal points, which read no bill"),
+    "text-ideal-points": ModelEntry("spatial:TextIdealPoints", "Baseline: ideal points, with bills placed by text"),
+    "bert-transfer": ModelEntry(
+        "transfer:SimilarityTransfer", "Baseline: votes carried over from similar bills", trains_on=("embed-bills",)
+    ),
+    **{
+        f"lstm-{name}": ModelEntry(
+            f"lstm_baselines:{model}", f"Baseline: an MLP on an LSTM's bill vector and {members}", ("embed-bills",)
+        )
+        for name, model, members in (
+            ("mlp", "LSTMWithMLP", "learned member embeddings"),
+            ("party", "LSTMWithParty", "the party alone"),
+            ("deepwalk", "LSTMWithDeepWalk", "DeepWalk vectors of the cosponsor graph"),
+            ("node2vec", "LSTMWithNode2vec", "node2vec vectors of the cosponsor graph"),
+            ("gcn", "LSTMWithGCN", "a GCN on the cosponsor graph"),
+        )
+    },
     "always-yea": ModelEntry("baselines:AlwaysYea", "Baseline: everyone votes yea"),
     "party-rule": ModelEntry("baselines:PartyRule", "Baseline: a fixed rule on party, motion and sponsor"),
 }

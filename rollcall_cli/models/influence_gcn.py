@@ -1,6 +1,7 @@
 """Method A: order the members by their preference for a bill, and predict the shares of the vote."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import torch
@@ -10,6 +11,7 @@ from rollcall_cli.data.blocs import GOVERNING
 from rollcall_cli.data.view import View
 from rollcall_cli.devices import choose_device, describe_device, seed_torch
 from rollcall_cli.graphs.similarity import unit_rows
+from rollcall_cli.models.member_graphs import member_graph
 from rollcall_cli.models.neural.context import context_features
 from rollcall_cli.models.neural.layers import GCN, WIDTH, Graph, TextLSTM, token_ids
 from rollcall_cli.models.neural.members import MemberEmbedding, member_attributes
@@ -17,7 +19,7 @@ from rollcall_cli.models.neural.shares import predict_shares
 from rollcall_cli.models.neural.training import floats, standardized, train_early_stopping, weights_of
 from rollcall_cli.models.neural.triplets import Triplets
 from rollcall_cli.models.protocol import Fit, Inputs, Ranking, Shares
-from rollcall_cli.options import RatioOptions, TrainOptions
+from rollcall_cli.options import MemberGraph, RatioOptions, Reader, TrainOptions
 from rollcall_cli.progress import Reporter
 
 BATCH = 128
@@ -27,21 +29,24 @@ TRIPLETS_PER_BILL = 128
 class PreferenceNetwork(nn.Module):
     """Members and bills in one space, where preference is the cosine."""
 
+    activation = staticmethod(torch.selu)
+
     def __init__(
-        self, inputs: Inputs, attributes: list[np.ndarray], options: TrainOptions, device: torch.device
+        self,
+        inputs: Inputs,
+        attributes: list[np.ndarray],
+        graph: np.ndarray,
+        options: TrainOptions,
+        device: torch.device,
     ):
         super().__init__()
-        assert inputs.influence is not None and inputs.words is not None
+        assert inputs.words is not None and options.reader is not None
         view = inputs.view
         self.embedding = MemberEmbedding(attributes, device)
-        self.graph = Graph.from_matrix(
-            inputs.influence, heavy_self_loops=options.heavy_self_loops, device=device
-        )
-        self.gcn = GCN(WIDTH)
-        self.text = TextLSTM(inputs.words)
-        self.tokens = torch.tensor(token_ids(view.agenda["text"].to_list(), inputs.words, options.tokens)).to(
-            device
-        )
+        self.graph = Graph.from_matrix(graph, heavy_self_loops=options.heavy_self_loops, device=device)
+        self.gcn = GCN(WIDTH, self.activation)
+        self.text = TextLSTM.of_kind(inputs.words, options.reader)
+        self.tokens = torch.tensor(token_ids(view.agenda["text"].to_list(), inputs.words, options.tokens)).to(device)
         self.context = floats(context_features(view), device) if options.context else None
         if self.context is not None:
             self.join = nn.Sequential(
@@ -119,14 +124,32 @@ def fit_preferences(
 
 
 class InfluenceGCN:
+    """Method B overrides what stands above `fit`; the two share everything else."""
+
+    network = PreferenceNetwork
+    graph: MemberGraph = "influence"
+    reader: Reader = "bilstm"
+
+    def encoder(self, options: TrainOptions) -> str:
+        return options.encoder
+
+    def preference(self, bills: np.ndarray, members: np.ndarray) -> np.ndarray:
+        return bills @ members.T
+
+    def centres(self, in_party: np.ndarray, members: np.ndarray) -> np.ndarray:
+        """Return where each party stands among the members."""
+        return unit_rows(in_party @ members)
+
     def fit(self, inputs: Inputs, options: TrainOptions, reporter: Reporter) -> Fit:
         view, device = inputs.view, choose_device(options.device)
+        options = replace(options, encoder=self.encoder(options), reader=options.reader or self.reader)
+        graph = member_graph(inputs, options.graph or self.graph, reporter)
         seed_torch(options.seed)
         attributes, revision = member_attributes(
             view, options.encoder, standardize=options.standardize, device=device.type
         )
         seed_torch(options.seed)  # again, since loading an encoder draws numbers and a cached one does not
-        network = PreferenceNetwork(inputs, attributes, options, device)
+        network = self.network(inputs, attributes, graph, options, device)
         summary = fit_preferences(network, view, options, device, reporter)
 
         selected = np.concatenate([view.training, view.test])
@@ -137,8 +160,7 @@ class InfluenceGCN:
             encoded[selected] = bills.cpu().numpy()
             placed[selected] = network.oriented(bills, rows, members).cpu().numpy()
         return Fit(
-            {"member_vectors": members.cpu().numpy(), "bill_vectors": placed, "encoded": encoded}
-            | weights_of(network),
+            {"member_vectors": members.cpu().numpy(), "bill_vectors": placed, "encoded": encoded} | weights_of(network),
             {
                 name: getattr(options, name)
                 for name in ("context", "heavy_self_loops", "place_newcomers", "standardize")
@@ -150,23 +172,28 @@ class InfluenceGCN:
     def rank(self, inputs: Inputs, fit: Fit) -> Ranking:
         view = inputs.view
         members, bills = fit.arrays["member_vectors"], fit.arrays["bill_vectors"][view.test]
-        preference = bills @ members.T
+        preference = self.preference(bills, members)
         if fit.facts["place_newcomers"]:
             # A newcomer has no edges and an id that was never trained, and a switcher has the wrong
             # edges. Either stands where their present party does.
             in_party = (view.usual_party == np.arange(len(view.parties))[:, None]) & view.veteran
             party = np.maximum(view.party[view.test], 0)
             unplaced = (~view.veteran | (party != view.usual_party)) & in_party.any(axis=1)[party]
-            of_party = np.take_along_axis(bills @ unit_rows(in_party @ members).T, party, axis=1)
+            of_party = np.take_along_axis(self.preference(bills, self.centres(in_party, members)), party, axis=1)
             preference = np.where(unplaced, of_party, preference)
         return Ranking(preference)
 
     def ratio(self, inputs: Inputs, fit: Fit, options: RatioOptions, reporter: Reporter) -> Shares:
         assert inputs.similarity is not None
         view, vectors = inputs.view, fit.arrays["encoded"]
+        if options.variant == "keywords":
+            assert inputs.bill_vectors is not None
+            vectors = inputs.bill_vectors
         if fit.facts["standardize"]:
             vectors = standardized(vectors, view.training) / 4
-        direct = np.hstack([vectors, context_features(view)]) if fit.facts["context"] else vectors
+        direct = vectors[:, :0] if options.variant in ("keywords", "lstm") else vectors
+        if fit.facts["context"]:
+            direct = np.hstack([direct, context_features(view)])
         return predict_shares(
             view,
             vectors,

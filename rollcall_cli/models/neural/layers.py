@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from torch_geometric.nn import DenseGCNConv, GCNConv
 
 from rollcall_cli.graphs.similarity import Edges
+from rollcall_cli.options import Reader
 from rollcall_cli.text.tokens import tokenize
 from rollcall_cli.text.vectors import WordVectors
 
@@ -29,7 +30,9 @@ class Graph:
             matrix = np.zeros((nodes, nodes), np.float32)
             # The dense layer clamps degrees at 1. Normalising cancels any common factor, so use one.
             matrix[source, target] = weight / min((degree + loop).min(), 1)
-            self.tensors = (torch.tensor(matrix, device=device),)
+            adjacency = torch.tensor(matrix, device=device)[None]
+            inverse_root = adjacency.sum(dim=-1).clamp(min=1).pow(-0.5)
+            self.tensors = (inverse_root[..., None] * adjacency * inverse_root[:, None],)
         else:
             scale = (degree + loop) ** -0.5
             normalised = torch.tensor(
@@ -60,7 +63,8 @@ class GCN(nn.Module):
     def forward(self, features: Tensor, graph: Graph) -> Tensor:
         def convolve(layer: int, values: Tensor) -> Tensor:
             if graph.dense:
-                return self.dense[layer](values, *graph.tensors, add_loop=False)[0]
+                # DenseGCNConv's own forward would normalise the graph again, which takes longer than the product.
+                return (graph.tensors[0] @ self.dense[layer].lin(values[None]))[0]
             return self.sparse[layer](values, *graph.tensors)
 
         return convolve(1, self.activation(convolve(0, features)))
@@ -88,6 +92,11 @@ class TextLSTM(nn.Module):
         self.register_buffer("table", torch.tensor(table), persistent=False)
         hidden = WIDTH // 2 if bidirectional else WIDTH
         self.lstm = nn.LSTM(table.shape[1], hidden, layers, batch_first=True, bidirectional=bidirectional)
+
+    @classmethod
+    def of_kind(cls, words: WordVectors, reader: Reader) -> "TextLSTM":
+        """Return method A's two-layer BiLSTM or method B's one-layer LSTM."""
+        return cls(words) if reader == "bilstm" else cls(words, layers=1, bidirectional=False)
 
     def forward(self, ids: Tensor) -> Tensor:
         is_word = (ids > 0).unsqueeze(-1)
