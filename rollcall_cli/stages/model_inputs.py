@@ -1,6 +1,7 @@
 """Handing a model the artifacts it asked for, and storing what it learned."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from rollcall_cli.store.artifact import Artifact, Draft
 from rollcall_cli.store.manifest import Link
 from rollcall_cli.text.vectors import WordVectors
 
-_last_fit: dict[Link, Fit] = {}
+_last_fit: dict[tuple[Path, Link], Fit] = {}
 
 
 def load_inputs(artifacts: Mapping[str, Artifact], *, live: bool = False) -> Inputs:
@@ -44,7 +45,7 @@ def save_fit(out: Draft, fit: Fit) -> None:
 
 def load_trained(train: Artifact) -> tuple[VoteModel, Fit]:
     """Open a trained model. The last one stays open, so `rank` and `ratio` in one process share work."""
-    link = train.link
+    link = (train.path, train.link)
     if link not in _last_fit:
         _last_fit.clear()
         _last_fit[link] = Fit(train.arrays("model"), train.json("model"))

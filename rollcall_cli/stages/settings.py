@@ -8,6 +8,7 @@ from typing import Any, get_origin, get_type_hints
 import msgspec
 
 from rollcall_cli.errors import UsageError
+from rollcall_cli.models.catalog import FEATURE_GROUPS
 from rollcall_cli.options import PAPER, Preset
 from rollcall_cli.stages.table import CHAIN, STAGES
 
@@ -16,6 +17,8 @@ def make_options(stage: str, values: Mapping[str, Any], preset: Preset | None = 
     """Lay `values` over the preset and the defaults. A value of None means "not given"."""
     given = {name: value for name, value in values.items() if value is not None}
     base = PAPER.get(stage, {}) if preset == "paper" else {}
+    if unknown := set(given.get("without", ())) - set(FEATURE_GROUPS):
+        raise UsageError(f"--without has no group {min(unknown)!r}. Choose from: {', '.join(FEATURE_GROUPS)}.")
     try:
         return msgspec.convert(base | given, STAGES[stage].options, strict=False)
     except msgspec.ValidationError as error:

@@ -1,0 +1,1 @@
+"""The calibrated forecaster: each side's support first, then each member given that."""

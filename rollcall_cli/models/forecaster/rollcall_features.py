@@ -1,0 +1,137 @@
+"""What is known of a roll call as a whole, from which each group's support is forecast."""
+
+import numpy as np
+import polars as pl
+
+from rollcall_cli.data import actions
+from rollcall_cli.data.blocs import group_counts
+from rollcall_cli.data.view import positions
+from rollcall_cli.data.vocabulary import MOTIONS
+from rollcall_cli.models.forecaster.evidence import Evidence, Features
+from rollcall_cli.models.forecaster.ledger import KINDS
+from rollcall_cli.models.forecaster.placement import for_all_members
+
+# Words that mark a kind of business in any session, which a tree can split on at once.
+_PHRASES = {
+    "amended": ("question", r"as amended"),
+    "with_instructions": ("question", r"instructions"),
+    "senate_amendment": ("question", r"senate amendment|concur"),
+    "substitute": ("subject", r"substitute"),
+    "appropriations": ("text", r"appropriations"),
+    "continuing": ("text", r"continuing approp"),
+    "budget": ("text", r"budget|reconciliation|public debt"),
+    "tax": ("text", r"internal revenue|\btax"),
+    "defense": ("text", r"defense|military|veterans|intelligence|homeland"),
+    "conference": ("text", r"conference report"),
+    "ceremonial": ("text", r"post office|honoring|recognizing|congratulating|commemorat|designat|goals and ideals"),
+    "sense": ("text", r"sense of (the )?(congress|house)|condemning"),
+    "same_day_rule": ("text", r"waiving a requirement|motions? to suspend"),
+    "disapproval": ("text", r"disapprov|repeal"),
+}
+_TYPES = ("hr", "hres", "hjres", "hconres", "s")
+
+
+def describe_rollcalls(evidence: Evidence) -> Features:
+    features = _motion(evidence)
+    for group, describe in (("text", _phrases), ("sponsors", _sponsors), ("actions", _path), ("history", _history)):
+        if evidence.uses(group):
+            features |= describe(evidence)
+    return features
+
+
+def _columns(evidence: Evidence, **expressions: pl.Expr) -> Features:
+    table = evidence.view.agenda[evidence.rows].select(**expressions).cast(pl.Float32)
+    return {column.name: column.to_numpy() for column in table}
+
+
+def _motion(evidence: Evidence) -> Features:
+    kind = evidence.ledger.kind[evidence.rows]
+    features = {f"kind_{index}": kind == index for index in range(len(KINDS) + 2)}
+    features |= {"threshold": evidence.view.threshold[evidence.rows]}
+    return features | _columns(
+        evidence,
+        **{f"motion_{motion}": pl.col("motion") == motion for motion in MOTIONS},
+        **{f"type_{name}": pl.col("measure_type").eq_missing(name) for name in _TYPES},
+        on_bill=pl.col("bill_id").is_not_null(),
+        # The first numbers of a term are kept for the leadership's own bills.
+        bill_number=pl.col("bill_id").str.extract(r"(\d+)").cast(pl.Float64, strict=False).clip(0, 50),
+        weekday=pl.col("date").dt.weekday(),
+        month=pl.col("date").dt.month(),
+        even_year=pl.col("date").dt.year() % 2 == 0,
+    )
+
+
+def _phrases(evidence: Evidence) -> Features:
+    found = {
+        f"says_{name}": pl.col(column).str.head(400).str.contains(f"(?i){pattern}").fill_null(False)
+        for name, (column, pattern) in _PHRASES.items()
+    }
+    return _columns(evidence, **found, title_length=pl.col("title").str.len_chars().log1p())
+
+
+def _sponsors(evidence: Evidence) -> Features:
+    view, rows = evidence.view, evidence.rows
+    ideology = for_all_members(evidence.learned["ideology"], view, np.nan) * evidence.toward_government
+    traits = {"ideology": ideology, "moderation": evidence.moderation, "dissent": evidence.dissent}
+    if evidence.uses("cosponsorship"):
+        traits["company"] = evidence.signing["company"][..., 0] * evidence.toward_government
+    features: Features = {}
+    for role, member in (("sponsor", view.sponsor), ("mover", view.mover)):
+        features[f"{role}_side"] = evidence.of_member(view.side[rows], member)
+        features |= {f"{role}_{name}": evidence.of_member(values, member) for name, values in traits.items()}
+
+    signed = view.cosponsored[rows] & evidence.seated
+    counts = group_counts(view.side[rows], 2, signed)
+    features["cosponsors_balance"] = (counts[:, 1] + 0.5) / (counts.sum(axis=1) + 1)
+    seats = np.maximum(group_counts(view.side[rows], 2), 1)
+    for side, name in enumerate(("governing", "opposition")):
+        of_side = signed & (view.side[rows] == side)
+        features[f"cosponsors_{name}"] = np.log1p(200 * counts[:, side] / seats[:, side])
+        # One signature from the far end of the other side says more than several from its middle.
+        farthest = np.where(of_side, evidence.moderation, np.inf).min(axis=1)
+        mean = (evidence.moderation * of_side).sum(axis=1) / np.maximum(counts[:, side], 1)
+        features[f"cosponsors_{name}_farthest"] = np.where(counts[:, side] > 0, farthest, np.nan)
+        features[f"cosponsors_{name}_moderation"] = np.where(counts[:, side] > 0, mean, np.nan)
+    return features
+
+
+def _path(evidence: Evidence) -> Features:
+    def days_since(column: str) -> pl.Expr:
+        return (pl.col("date") - pl.col(column)).dt.total_days().clip(0).log1p()
+
+    return _columns(
+        evidence,
+        **{name: pl.col(name).fill_null(0).clip(0, 3) for name in actions.COLUMNS if name.startswith("did_")},
+        committee_dissent=pl.col("committee_nays") / (pl.col("committee_yeas") + pl.col("committee_nays")),
+        committees=pl.col("committees").list.len(),
+        age=days_since("introduced"),
+        since_action=days_since("last_action"),
+    )
+
+
+def _history(evidence: Evidence) -> Features:
+    """How each group voted on earlier roll calls of this kind, by this author and on this measure."""
+    view, ledger, rows = evidence.view, evidence.ledger, evidence.rows
+    outcome = np.column_stack([ledger.shares, np.ones(len(ledger.shares))])
+    features: Features = {}
+
+    def add(name: str, shares: np.ndarray) -> None:
+        features.update({f"{name}_{group}": shares[:, group] for group in range(ledger.groups)})
+
+    def add_mean(name: str, half_life: float, *keys: np.ndarray) -> None:
+        sums = ledger.sums(outcome, rows, half_life, *keys)
+        add(name, np.where(sums[:, -1:] > 1e-6, sums / np.maximum(sums[:, -1:], 1e-6), np.nan))
+        features[f"{name}_count"] = np.log1p(sums[:, -1])
+
+    if view.period.information == "live":
+        motion = positions(view.agenda["motion"], pl.Series(MOTIONS))
+        add_mean("lately", 20, motion, ledger.kind)
+        add_mean(
+            "author_lately", 200, ledger.kind, np.where(view.mover >= 0, view.mover, view.sponsor), evidence.regime
+        )
+        add_mean("measure_alike", 200, ledger.kind, view.measure)
+    for name, kinds in (("measure_final", ("final", "suspension")), ("measure_procedure", ("agenda",))):
+        among = np.isin(ledger.kind, [list(KINDS).index(kind) for kind in kinds])
+        last = ledger.last(rows, among, view.measure)
+        add(name, np.where(last[:, None] >= 0, ledger.shares[last], np.nan))
+    return features
