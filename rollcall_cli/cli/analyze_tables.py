@@ -146,7 +146,7 @@ def _show_forecast(forecast: Summary, basis: str) -> None:
         [
             (
                 *(_who(b), b["choice"] + "*" * b["maybe_tactical"], *[percent(b["p_cast"], 2)] * chances),
-                *(percent(b["party_with"]), b["rollcall_id"], _tally(b), shorten(b["title"], 40)),
+                *(percent(b["party_with"]), b["rollcall_id"], _tally(b), shorten(b["title"], 34)),
             )
             for b in surprises
         ],

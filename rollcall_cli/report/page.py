@@ -24,11 +24,11 @@ def percent(share: float | None, digits: int = 1) -> str:
     return "–" if share is None else f"{100 * share:.{digits}f}%"
 
 
-def chance(probability: float) -> str:
-    """A forecast is never rounded to certainty, and a member who is pinned is never shown as in doubt."""
-    if 0 < probability < 0.01:
-        return "<1%"
-    return ">99%" if 0.99 < probability < 1 else percent(probability, 0)
+def chance(probability: float, *, certain: bool = True) -> str:
+    """Never round to certainty. An exact 0 or 1 is a pin, unless it comes from a simulation and so is not `certain`."""
+    if 0.01 <= probability <= 0.99 or (certain and probability in (0, 1)):
+        return percent(probability, 0)
+    return "<1%" if probability < 0.01 else ">99%"
 
 
 def number(value: float | None, digits: int = 0) -> str:

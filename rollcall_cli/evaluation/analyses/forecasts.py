@@ -66,7 +66,7 @@ def rollcall_accuracy(forecast: Forecast) -> pl.DataFrame:
 
 def deviant_accuracy(forecast: Forecast, deviation_rank: pl.Series) -> dict[str, Any]:
     """Score the most deviant 5% of the test period's ranked members, the other members, and all."""
-    seated = forecast.scored[""].any(axis=0)
+    seated = forecast.scored[""].sum(axis=0) > 0
     rank = deviation_rank.cast(pl.Float64).fill_null(np.inf).to_numpy()
     ranked = np.flatnonzero(seated & np.isfinite(rank))
     deviant = np.zeros_like(seated)

@@ -21,8 +21,12 @@ function drawAgreement(data) {
   const canvas = byId("agreement");
   const size = (canvas.width = canvas.height = data.members.length);
   const image = new ImageData(size, size);
+  let furthest = [0, size - 1];
   for (let a = 0; a < size; a++) {
-    for (let b = 0; b < size; b++) image.data.set(colors[agreement[pair(a, b)]], 4 * (a * size + b));
+    for (let b = 0; b < size; b++) {
+      image.data.set(colors[agreement[pair(a, b)]], 4 * (a * size + b));
+      if (agreement[pair(a, b)] < agreement[pair(...furthest)]) furthest = [a, b];
+    }
   }
   canvas.getContext("2d").putImageData(image, 0, 0);
 
@@ -38,7 +42,7 @@ function drawAgreement(data) {
   const alphabetical = [...data.members.entries()].sort((a, b) => a[1].localeCompare(b[1]));
   choosers.forEach((chooser, end) => {
     chooser.append(...alphabetical.map(([index, name]) => new Option(name, index)));
-    chooser.value = end * (size - 1);
+    chooser.value = furthest[end];
     chooser.addEventListener("change", describe);
   });
   canvas.addEventListener("click", (event) => {
