@@ -16,6 +16,7 @@ from rollcall_cli.cli.common import (
 )
 from rollcall_cli.cli.plans import SetOption, make_plan
 from rollcall_cli.cli.render import decimal, percent
+from rollcall_cli.models.catalog import entry
 from rollcall_cli.stages.engine import require
 from rollcall_cli.stages.table import CHAIN
 
@@ -58,6 +59,8 @@ def sweep(
     workers, points = Workers(jobs, scheduler), grid_points(axes)
     written = [[f"{key}={value}" for key, value in point.items()] for point in points]
     plans = {" ".join(own): make_plan(flags | {"settings": [*(settings or ()), *own]}) for own in written}
+    for plan in plans.values():
+        entry(plan.options("train").model)  # a misspelt name should not wait for the points before it
     opened, reporter = open_workspace(workspace), render.ConsoleReporter()
     corpus = require(opened, "ingest")
     years = choose_years(corpus, next(iter(plans.values())), first_year, last_year, reporter, windows)
