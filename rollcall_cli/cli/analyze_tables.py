@@ -87,7 +87,8 @@ def _show_scope(summary: Summary) -> None:
     if summary["select"] != "all":
         render.say("Only each measure's last roll call counts; --select all takes every one.")
     render.say("Figures count yeas and nays alone. In brackets: three classes, with not voting as a choice.")
-    render.say(f"Ideology rank 1 is the end furthest from {summary['positive_party']}.")
+    if summary["positive_party"]:
+        render.say(f"Ideology rank 1 is the end furthest from {summary['positive_party']}.")
 
 
 def _show_subjects(summary: Summary) -> None:

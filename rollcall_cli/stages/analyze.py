@@ -11,7 +11,7 @@ import polars as pl
 from rollcall_cli.data.as_of import build_view, reveal
 from rollcall_cli.data.corpus import Corpus
 from rollcall_cli.data.periods import DAY, floor_votes
-from rollcall_cli.data.view import View
+from rollcall_cli.data.view import UNKNOWN_PARTY, View
 from rollcall_cli.errors import RollcallError, UsageError
 from rollcall_cli.evaluation.analyses import deviation, forecasts, pair
 from rollcall_cli.evaluation.analyses.forecasts import Forecast
@@ -86,7 +86,7 @@ class Analysis:
             "synthetic": is_sample(self.artifacts["ingest"]),
             "ranked_by": "yea-nay" if self.basis else "three-class",
             "fewest_ballots": enough_votes(len(dates)),
-            "positive_party": self.ideal_points[1],
+            "positive_party": None if self.ideal_points[1] == UNKNOWN_PARTY else self.ideal_points[1],
         }
 
     def summary(self, top: int) -> dict[str, Any]:

@@ -68,6 +68,6 @@ def _space(analysis: Analysis) -> Space:
     view, trained = analysis.view, analysis.artifacts.get("train")
     arrays = trained.arrays("model") if trained else {}
     members, bills = arrays.get("member_vectors"), arrays.get("bill_vectors")
-    if members is None or bills is None or members.shape[1] < 2:
+    if members is None or bills is None or len(members) != view.members.height or members.shape[1] < 2:
         return ideal_space(analysis.record.choices, len(view.test))
     return model_space(members, bills[view.test], view.seated[view.test].any(axis=0))

@@ -18,7 +18,7 @@ _LISTED = 8
 
 def find_member(record: Record, wanted: str) -> int:
     """Return the column of the one seated member with this id, this name, or these words in their name."""
-    seated = record.members.with_row_index("column").filter(pl.Series((record.choices >= 0).any(axis=0))).to_dicts()
+    seated = record.members.with_row_index("column").filter((record.choices >= 0).sum(axis=0) > 0).to_dicts()
     words = _words(wanted)
     matches = (
         [member for member in seated if member["member_id"] == wanted]
@@ -49,7 +49,7 @@ def shared_votes(record: Record, first: int, second: int) -> pl.DataFrame:
         contested=pl.Series(is_contested(record.choices)),
         choice_a=choice_a,
         choice_b=choice_b,
-    ).filter(pl.Series((both >= 0).all(axis=1)))
+    ).filter(both.min(axis=1) >= 0)
 
 
 def pair_agreement(votes: pl.DataFrame) -> dict[str, dict[str, Any]]:
