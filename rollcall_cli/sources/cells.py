@@ -70,14 +70,19 @@ def parse_choices(table: pl.DataFrame, column: str, path: Path | str, codes: dic
     return _convert(table, column, path, parse, pl.String)
 
 
-def parse_dates(table: pl.DataFrame, column: str, path: Path | str, order: str | None = None) -> pl.Series:
-    """The dates as written, without any time. `order` (dmy or mdy) settles a column of dates like 01/02/2024."""
+def parse_dates(
+    table: pl.DataFrame, column: str, path: Path | str, order: str | None = None, *, option: str = ""
+) -> pl.Series:
+    """The dates as written, without any time.
+
+    `order` (dmy or mdy) settles a column of dates like 01/02/2024; `option` is the flag that sets it, if any.
+    """
     year_last = [m for text in table[column].drop_nulls().unique() if (m := _YEAR_LAST.fullmatch(text))]
     day_first = any(int(match[1]) > 12 or match[2] == "." for match in year_last)
     month_first = any(int(match[3]) > 12 for match in year_last)
     if order is None and day_first != month_first:
         order = "dmy" if day_first else "mdy"
-    return _convert(table, column, path, lambda text: _date(text, order), pl.Date)
+    return _convert(table, column, path, lambda text: _date(text, order, option), pl.Date)
 
 
 def date_of(text: str | None) -> dt.date:
@@ -91,7 +96,7 @@ def date_of(text: str | None) -> dt.date:
     return day
 
 
-def _date(text: str, order: str | None) -> dt.date | None:
+def _date(text: str, order: str | None, option: str = "") -> dt.date | None:
     if text in MISSING:
         return None
     year = month = day = 0
@@ -100,7 +105,8 @@ def _date(text: str, order: str | None) -> dt.date | None:
     elif match := _YEAR_LAST.fullmatch(text):
         day, month, year = int(match[1]), int(match[3]), int(match[4])
         if order is None and day != month:
-            raise ValueError("The day and month could be either way round. Write dates as 2024-01-31.")
+            flag = f", or give {option} dmy or mdy" if option else ""
+            raise ValueError(f"The day and month could be either way round. Write dates as 2024-01-31{flag}.")
         if order == "mdy":
             day, month = month, day
     for pattern in _NAMED_MONTH:

@@ -46,6 +46,7 @@ _TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".json", ".xlsx"
 _START = re.compile(rb"(?:\xef\xbb\xbf)?\s*(\S)")
 _HTML = re.compile(rb"<(!doctype\s+)?html", re.IGNORECASE)
 _YAML_ROSTER = re.compile(rb"^ *- +(id|name|bio|terms):", re.MULTILINE)
+_MOST_CLAUSES = 4  # a line of prose has commas too
 _WIDE_TEXT = (b"\xff\xfe", b"\xfe\xff")
 
 
@@ -126,6 +127,8 @@ class Dispatcher:
             return self._read_xml(file)
         if first in (b"{", b"[") and (found := self._read_json(file, data)):
             return found
+        if first not in (b"{", b"[") and file.path.suffix in (".json", ".jsonl"):
+            raise ValueError("it does not start as JSON does, with { or [")
         if _YAML_ROSTER.search(data[:4096]) and b"bioguide:" in data:
             legislators.read_yaml(data, self._collector)
             return legislators.NAME
@@ -197,7 +200,7 @@ class Dispatcher:
             self._collector.report.skip("sheets in no known layout", *unknown)
             return formats[0]
         columns = next(iter(unknown.values()), [])
-        if len(columns) > 1 or file.path.suffix in _TABLE_SUFFIXES:
+        if len(columns) > _MOST_CLAUSES or file.path.suffix in _TABLE_SUFFIXES:
             raise Unrecognised(f"a table with the columns {', '.join(columns[:12])[:200]}")
         raise Unrecognised("text")
 
@@ -205,7 +208,7 @@ class Dispatcher:
         for known in TABLE_FORMATS:
             kind = known.kind_of(table.columns)
             # A matrix also starts with an id and a name.
-            if kind and known is plain.FORMAT and kind in ("members", "parties") and self._add_matrix(name, table):
+            if kind and known is plain.FORMAT and kind == "members" and self._add_matrix(name, table):
                 return matrix.FORMAT
             if kind:
                 self._waiting.tables.append((known.name, kind, name, table.rename(known.renames(table.columns))))

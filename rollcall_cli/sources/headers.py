@@ -58,9 +58,15 @@ def tidy(body: pl.DataFrame, header: Row, name: str) -> pl.DataFrame:
                     f"{name}, line {line}: {column} is longer than {limits.MAX_FIELD_CHARACTERS:,} characters. "
                     "Shorten it, or look for a quote that is never closed."
                 )
+    # macOS writes accents as separate characters, and text copied from the web has no-break spaces.
+    accented = [n for n in names if (table[n].str.len_bytes() != table[n].str.len_chars()).any()]
+    table = table.with_columns(pl.col(n).str.normalize("NFC").str.replace_all("\xa0", " ") for n in accented)
     no_record = pl.all_horizontal(pl.col(names).is_null())
     if len(names) > 1:
-        is_comment = pl.col(names[0]).str.starts_with("#") & pl.all_horizontal(pl.col(names[1:]).is_null())
+        first = pl.col(names[0]).str
+        is_comment = (first.starts_with("#") | first.starts_with("```")) & pl.all_horizontal(
+            pl.col(names[1:]).is_null()
+        )
         # Files joined end to end repeat their header.
         is_header = pl.all_horizontal(
             pl.col(n).eq_missing((cell or "").strip() or None) for n, cell in zip(names, header, strict=True)

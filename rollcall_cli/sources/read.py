@@ -59,6 +59,10 @@ def _read_files(paths: Sequence[Path], collector: Collector, reporter: Reporter)
         found = f": {'; '.join(unknown[:3])}" if unknown else f" in {', '.join(map(str, paths))}"
         raise RollcallError(f"Found nothing in a known format{found}. {_REMEDY}")
     report.skip("files in no known format", *unknown)
+    # Notes and licences are expected beside the data. A table or page that was not read is not.
+    if missed := [entry for entry in unknown if "(a table" in entry or "(a web page" in entry]:
+        more = f" and {len(missed) - 1} more" if len(missed) > 1 else ""
+        reporter.warn(f"Not read, being in no known format: {missed[0]}{more}.")
     waiting.read(collector)
 
 

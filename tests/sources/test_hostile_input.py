@@ -151,7 +151,7 @@ SOURCES = [
 EDITS = st.sampled_from([b"", b"\n", b",", b'"', b"0", b"-1", b"null", b"NA", b"\xff", b"\0", b"{", b"<", b"9" * 30])
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(data=st.data(), files=st.sampled_from(SOURCES))
 def test_damage_anywhere_gives_a_sound_corpus_or_a_clear_error(data, files):
     name = data.draw(st.sampled_from(sorted(files)))

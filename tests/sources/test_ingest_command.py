@@ -33,6 +33,11 @@ def test_bad_input_exits_with_the_cause(cli, tmp_path):
     assert "has no corpus" in cli.error("ingest", "--add", tmp_path / "b.csv")
 
 
+def test_a_table_that_was_not_understood_gets_a_warning(cli, tmp_path):
+    folder = write(tmp_path / "in", {"b.csv": BALLOTS, "people.csv": "who,what\na,b\n"})
+    assert "people.csv (a table with the columns who, what)" in cli("ingest", folder).stderr
+
+
 def test_add_needs_only_the_new_files_and_reports_corrections(cli, tmp_path):
     old = write(tmp_path, {"old.json": vote(votes={"Yea": [ALDER, BIRCH]})}) / "old.json"
     cli("ingest", old)

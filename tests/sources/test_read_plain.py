@@ -95,6 +95,25 @@ def test_options_settle_ambiguous_dates_and_codes():
     assert result.choices("v") == {"a": "yea", "b": "nay"}
 
 
+def test_one_thing_typed_in_several_ways_is_one_thing():
+    typed = BALLOTS + "v3,2024-03-01,ZOE\u0301,RED.,yea\nV1,2024-01-15,7.0,Ｂｌｕｅ,yea\nv3,2024-03-01,7,Blue,nay\n"
+    result = read({"b.csv": typed})
+    assert result.rows("members", "member_id party") == [("7", "Blue"), ("Zoé", "Red"), ("max", "Blue")]
+    assert result.choices("v1") == {"7": "yea", "Zoé": "yea", "max": "nay"}
+    assert result.tally("warnings", "spellings")["examples"] == ["V1 = v1", "ZOÉ = Zoé", "RED. = Red"]
+
+
+def test_ballots_that_name_only_a_bill_make_a_roll_call_a_day():
+    result = read({"b.csv": "Bill,Date,Name,Vote\nHB1,2024-01-15,Al Ash,Y\nHB1,2024-02-15,Al Ash,N\n"})
+    assert result.rows("rollcalls", "rollcall_id bill_id") == [("HB1-2024-01-15", "HB1"), ("HB1-2024-02-15", "HB1")]
+
+
+def test_a_matrix_finds_its_ids_in_any_column_and_lists_a_column_of_remarks():
+    result = read({"m.csv": "V1,V2,id,seen\n1,2,a,checked\n2,2,b,\n"}, codes="yea=1;nay=2")
+    assert result.choices("v1") == {"a": "yea", "b": "nay"}
+    assert result.tally("skipped", "hold no votes")["examples"] == ["seen"]
+
+
 MATRIX = "MEPID,MEPNAME,MS,EPG,V1,V2,V3,V4,V5\n1,AULNE Zoé,F,2,1,2,0,5,1\n2,BIRKE Bo,D,1,2,,1,1,1\n"
 CODES = "yea=1;nay=2;absent=0,3,4;out=5"
 

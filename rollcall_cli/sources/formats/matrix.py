@@ -9,7 +9,7 @@ import re
 import polars as pl
 
 from rollcall_cli.errors import RollcallError
-from rollcall_cli.sources.cells import MISSING, parse_choices, require_values
+from rollcall_cli.sources.cells import MISSING, parse_choices, refuse, require_values
 from rollcall_cli.sources.choices import CODES_EXAMPLE, choice_of, parse_codes
 from rollcall_cli.sources.collector import Collector
 from rollcall_cli.sources.formats.table import TableSet
@@ -21,14 +21,18 @@ _ATTRIBUTES = {
     "party": r"(\w+_)?(party|group)(_code)?|epg",
     "state": r"state|country|ms",
 }
-_NOT_VOTES = re.compile("|".join([*_ATTRIBUTES.values(), r"np|district|cd|gender|sex|icpsr\w*|(\w+_)?id"]))
+_ID = r"(\w+_|mep)?id|icpsr\w*"
+_NOT_VOTES = re.compile("|".join([*_ATTRIBUTES.values(), _ID, r"np|district|cd|gender|sex|notes?|comments?"]))
 _FEWEST_UNEXPLAINED = 5  # columns of small numbers that make a table look like a matrix
 
 
 def as_ballots(name: str, table: pl.DataFrame, collector: Collector) -> pl.DataFrame | None:
     """The ballots of a table with a row a member; None if it is no such table."""
     codes = parse_codes(collector.options.codes) if collector.options.codes else {}
-    member, *others = [column for column in table.columns if column != LINE]
+    columns = [column for column in table.columns if column != LINE]
+    identifying = (c for pattern in (_ID, _ATTRIBUTES["name"]) for c in columns if re.fullmatch(pattern, c))
+    member = next((c for c in identifying if table[c].n_unique() == table.height), columns[0])
+    others = [column for column in columns if column != member]
     candidates = [column for column in others if not _NOT_VOTES.fullmatch(column)]
     values = {c: set(table[c].drop_nulls().unique()) - set(MISSING) for c in candidates}
     first = next((c for c in candidates if _mostly_votes(values[c], codes)), None)
@@ -41,8 +45,11 @@ def as_ballots(name: str, table: pl.DataFrame, collector: Collector) -> pl.DataF
             )
         return None
 
-    votes = candidates[candidates.index(first) :]
+    # After the first vote, a column with unknown codes is an error; only one of plain words is a remark.
+    votes = [c for c in candidates[candidates.index(first) :] if not _is_remark(values[c], codes)]
     require_values(table, [member], name)
+    for repeated in table[member].filter(table[member].is_duplicated()):
+        refuse(table, member, repeated, name, "So is a later row. A matrix has one row a member, with the id first.")
     known = {
         field: next((c for c in (member, *others) if re.fullmatch(pattern, c)), None)
         for field, pattern in _ATTRIBUTES.items()
@@ -69,6 +76,14 @@ def add_to(tables: TableSet, name: str, ballots: pl.DataFrame) -> None:
     tables.add("ballots", name, ballots.with_columns(pl.col("rollcall_id").replace(ids)) if ids else ballots)
 
 
+def _is_vote(value: str, codes: dict[str, str]) -> bool:
+    return value.lower().removesuffix(".0") in codes or choice_of(value) is not None
+
+
 def _mostly_votes(values: set[str], codes: dict[str, str]) -> bool:
-    known = sum(value.lower().removesuffix(".0") in codes or choice_of(value) is not None for value in values)
+    known = sum(_is_vote(value, codes) for value in values)
     return known > 0 and known * 2 >= len(values)
+
+
+def _is_remark(values: set[str], codes: dict[str, str]) -> bool:
+    return all(len(value) > 3 and not _is_vote(value, codes) for value in values)

@@ -192,6 +192,7 @@ FORMAT = TableFormat(
         "actions": "bill_id organization_id description date",
         "organizations": "id name parent_id classification",
         "people": "id name current_party current_chamber",
+        "unused": "id bill_id note",  # other titles, versions, documents and sources
     },
     read,
 )

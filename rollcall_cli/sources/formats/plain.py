@@ -14,6 +14,7 @@ from rollcall_cli.sources.choices import NOT_SEATED, choice_of, parse_codes
 from rollcall_cli.sources.collector import Collector
 from rollcall_cli.sources.formats import plain_bills
 from rollcall_cli.sources.formats.plain_people import People
+from rollcall_cli.sources.formats.plain_spellings import unify_spellings
 from rollcall_cli.sources.formats.table import STAND_IN_DATES, TableFormat, TableSet
 from rollcall_cli.sources.headers import LINE
 from rollcall_cli.sources.motions import motion_of, passed_of
@@ -35,6 +36,8 @@ Row = dict[str, Any]
 def read(tables: TableSet, collector: Collector) -> None:
     options = collector.options
     codes = parse_codes(options.codes) if options.codes else {}
+    unify_spellings(tables, collector.report)
+    _key_by_bill(tables)
     people = People(tables, collector)
     about: dict[str, Row] = {}
     parts = []
@@ -65,6 +68,13 @@ def read(tables: TableSet, collector: Collector) -> None:
         collector.add_table(rollcalls, pl.concat(parts), people.describe)
     else:
         collector.report.skip(NO_BALLOTS, *rollcalls)
+
+
+def _key_by_bill(tables: TableSet) -> None:
+    """Ballots that name only a bill make one roll call for each bill and day."""
+    for name, table in tables.each("ballots-on-bills", required="bill_id", dates="date"):
+        key = pl.concat_str("bill_id", "date", separator="-", ignore_nulls=True)
+        tables.add("ballots", name, table.with_columns(rollcall_id=key, date="date_text").drop("date_text"))
 
 
 def _describe(about: dict[str, Row], table: pl.DataFrame, name: str) -> None:
@@ -164,7 +174,7 @@ _SYNONYMS = {
     "rollcall_id": "roll_call_id rollcall roll_call vote_id",
     "member_id": "legislator_id voter_id person_id member legislator voter",
     "name": "member_name legislator_name voter_name full_name",
-    "choice": "vote position ballot",
+    "choice": "vote position ballot vote_cast",
     "date": "vote_date",
     "party": "group",
     "bill_id": "bill",
@@ -175,13 +185,13 @@ _SYNONYMS = {
 FORMAT = TableFormat(
     NAME,
     {
-        "ballots": "rollcall_id choice",
-        "rollcalls": "rollcall_id date",
+        "ballots": "rollcall_id choice member_id|name",
+        "ballots-on-bills": "bill_id choice member_id|name",
+        "rollcalls": "rollcall_id date|bill_id|motion|question|title",
         "cosponsors": "bill_id member_id",
-        "bills": "bill_id title",
+        "bills": "bill_id title|summary|sponsor_id",
         "summaries": "bill_id date text",
-        "members": "member_id name",
-        "parties": "member_id party",
+        "members": "member_id name|party",
     },
     read,
     {synonym: column for column, synonyms in _SYNONYMS.items() for synonym in synonyms.split()},

@@ -1,6 +1,7 @@
 """The bills of the plain layout, with their cosponsors and summaries."""
 
 import datetime as dt
+from pathlib import PurePath
 from typing import Any
 
 from rollcall_cli.sources.cells import MISSING
@@ -29,7 +30,10 @@ def read(tables: TableSet, rollcalls: list[dict[str, Any]], people: People, coll
         else:
             collector.report.skip("cosponsors of bills that no table lists", row["bill_id"])
     for row in tables.rows("summaries", required="bill_id date text", optional="latest_only", dates="date"):
-        if bill := bills.get(row["bill_id"]):
+        bill = bills.get(row["bill_id"])
+        if bill and "action" in PurePath(row["_file"]).name.lower():  # the two tables have the same columns
+            bill.actions.append((_iso(row["date"]), row["text"]))
+        elif bill:
             bill.summaries.append((_iso(row["date"]), row["text"], (row["latest_only"] or "").lower() == "true"))
         else:
             collector.report.skip("summaries of bills that no table lists", row["bill_id"])

@@ -1,7 +1,6 @@
 """The members of the plain layout, who may be referred to by id or by name."""
 
 import re
-from itertools import chain
 
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.sources.cells import MISSING
@@ -17,8 +16,7 @@ class People:
         self._collector = collector
         self._listed: dict[str, Person] = {}
         self._by_name: dict[tuple[str, ...], set[str]] = {}
-        columns = {"required": "member_id", "optional": "name last_name state district party"}
-        for row in chain(tables.rows("members", **columns), tables.rows("parties", **columns)):
+        for row in tables.rows("members", required="member_id", optional="name last_name state district party"):
             member_id, name = row["member_id"], row["name"]
             last_name = row["last_name"] or _surname(name)
             person = Person(_scheme(member_id), member_id, name, last_name, row["state"], row["district"], row["party"])

@@ -1,7 +1,7 @@
 """What the readers of tabular formats share: telling tables apart, and getting them by kind."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -27,6 +27,18 @@ class TableSet:
     def names(self, kind: str) -> list[str]:
         return [name for name, _ in self._tables[kind]]
 
+    def columns(self, names: Sequence[str]) -> list[pl.Series]:
+        """The columns with any of these names, from tables of every kind."""
+        tables = (table for listed in self._tables.values() for _, table in listed)
+        return [table[name] for table in tables for name in names if name in table.columns]
+
+    def replace(self, names: Sequence[str], changes: dict[str, str]) -> None:
+        """Change values in the columns with any of these names."""
+        for listed in self._tables.values():
+            for index, (file, table) in enumerate(listed):
+                changed = (pl.col(name).replace(changes) for name in names if name in table.columns)
+                listed[index] = file, table.with_columns(changed)
+
     def each(
         self, kind: str, *, required: str = "", optional: str = "", dates: str = "", integers: str = ""
     ) -> Iterator[tuple[str, pl.DataFrame]]:
@@ -43,12 +55,13 @@ class TableSet:
             absent = {*optional.split(), *dates.split(), *integers.split()} - set(table.columns)
             table = table.with_columns(pl.lit(None, pl.String).alias(column) for column in sorted(absent))
             for column in dates.split():
-                parsed = parse_dates(table, column, name, self._date_order)
+                parsed = parse_dates(table, column, name, self._date_order, option="--date-order")
                 if column in required.split() and parsed.null_count():
                     refuse(table, column, table[column].filter(parsed.is_null())[0], name, "Give a date.")
                 table = table.with_columns(parsed, table[column].alias(f"{column}_text"))
             for column in integers.split():
-                for value in table[column].filter(~table[column].str.contains(r"^([0-9]{1,15}(\.0+)?|NA)$")):
+                whole = r"^[0-9]{1,15}(\.0+)?$" + ("" if column in required.split() else "|^NA$")
+                for value in table[column].filter(~table[column].str.contains(whole)):
                     refuse(table, column, value, name, "It should be a whole number.")
                 table = table.with_columns(pl.col(column).str.replace(r"\.0+$", "").replace("NA", None))
             yield name, table
@@ -63,6 +76,7 @@ class TableSet:
 class TableFormat:
     name: str
     # For each kind of table, columns that it has and no earlier kind or format does, between spaces.
+    # "a|b" asks for either.
     signatures: dict[str, str]
     read: Callable[[TableSet, Collector], None]
     synonyms: dict[str, str] = field(default_factory=dict)  # other names that people give a column
@@ -76,7 +90,10 @@ class TableFormat:
 
     def kind_of(self, columns: list[str]) -> str | None:
         names = {*columns, *self.renames(columns).values()}
-        return next((kind for kind, needed in self.signatures.items() if names.issuperset(needed.split())), None)
+        for kind, needed in self.signatures.items():
+            if all(not names.isdisjoint(column.split("|")) for column in needed.split()):
+                return kind
+        return None
 
 
 def declared_totals(yeas: str | None, nays: str | None) -> tuple[int, int] | None:
