@@ -109,7 +109,7 @@ def senate_question(text: str) -> str:
 
 def senate_motion(question: str | None, title: str | None) -> str:
     """The Senate asks "On the Motion" of many motions, and says which in the title."""
-    if (question or "").strip().lower() == "on the motion" and title:
+    if (question or "").strip().lower() == "on the motion" and title and "motion" in title[:40].lower():
         return motion_of(title.partition(" Re:")[0])
     return motion_of(question)
 

@@ -83,6 +83,20 @@ def test_sources_combine_and_the_clerks_record_wins_a_conflict():
     ]
 
 
+@pytest.mark.parametrize(
+    ("description", "motion"), [("Motion to Commit H.R. 12", "recommit"), ("To suspend a tariff.", "procedural")]
+)
+def test_a_bare_senate_motion_is_not_named_after_the_bills_title(description, motion):
+    rollcalls = "congress,chamber,rollnumber,date,vote_question,vote_desc\n"
+    result = read(
+        {
+            "r.csv": f"{rollcalls}99,Senate,4,1985-03-01,On the Motion,{description}\n",
+            "v.csv": "congress,chamber,rollnumber,icpsr,cast_code\n99,Senate,4,40001,1\n",
+        }
+    )
+    assert result.rows("rollcalls", "rollcall_id motion") == [("s4-99.1985", motion)]
+
+
 def test_an_unknown_cast_code_names_its_line():
     with pytest.raises(RollcallError, match=r"votes\.csv, line 10: cast_code is '12'"):
         read(VOTEVIEW | {"votes.csv": VOTEVIEW["votes.csv"] + "115,House,3,40001,12,1\n"})

@@ -153,7 +153,7 @@ def _house_wording(vote: _Vote) -> tuple[str | None, str | None, str | None]:
 
 def _senate_wording(vote: _Vote) -> tuple[str | None, str | None, str | None]:
     question, title = vote.question or vote.type or "", vote.subject
-    if title and title.startswith("On the Cloture Motion"):  # the scraper swaps the two on cloture
+    if title and title.startswith(("On the Cloture Motion", "On Cloture")):  # the scraper swaps the two on cloture
         question, title = title, question
     question = congress.senate_question(question)
     if vote.nomination and vote.nomination.get("title"):
