@@ -16,6 +16,7 @@ from rollcall_cli.cli import (
     graphs,
     ingest,
     modelling,
+    predict,
     render,
     report,
     reproduce,
@@ -39,9 +40,7 @@ class _Commands(TyperGroup):
         except BrokenPipeError:
             raise  # typer ends quietly when a reader such as `head` has had enough
         except OSError as error:
-            remedy = (
-                "Free some space" if error.errno == errno.ENOSPC else "Check the path and its permissions"
-            )
+            remedy = "Free some space" if error.errno == errno.ENOSPC else "Check the path and its permissions"
             place = f"{error.filename}: " if error.filename else ""
             render.tell(f"Error: {place}{error.strerror or error}. {remedy}, then run this again.", "red")
             raise typer.Exit(1) from None
@@ -77,6 +76,7 @@ for command in (
     run.demo,
     fetch.fetch,
     ingest.ingest,
+    predict.predict,
     split.split,
     graphs.influence,
     graphs.embed_bills,

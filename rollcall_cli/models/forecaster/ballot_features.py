@@ -21,7 +21,7 @@ _MOST_COMPARED = 4000  # the latest roll calls of a kind, so that time grows in 
 
 
 def stance_features(evidence: Evidence, support: Support) -> Columns:
-    """Features for yea against nay. The first is the log odds that the trees correct."""
+    """Features for yea against nay."""
     ledger, rows = evidence.ledger, evidence.rows
     own, rest = ledger.own_and_rest(support.shares, rows)
     yield "group_support", logit(own)
@@ -152,10 +152,9 @@ def _company(evidence: Evidence, pull: np.ndarray) -> Columns:
         )
 
 
-def absence_features(evidence: Evidence, support: Support) -> Columns:
-    """Features for not voting. The first is the log odds that the trees correct."""
+def absence_features(evidence: Evidence) -> Columns:
+    """Features for not voting."""
     view, ledger, rows = evidence.view, evidence.ledger, evidence.rows
-    yield "rollcall_absence", logit(support.absence)[:, None]
     yield "group", evidence.group
     yield "kind", ledger.kind[rows, None]
     calendar = view.agenda.select(weekday=pl.col("date").dt.weekday(), month=pl.col("date").dt.month())
@@ -187,6 +186,3 @@ def absence_features(evidence: Evidence, support: Support) -> Columns:
     sums = ledger.sums(np.stack([began, seated], axis=1, dtype=np.float32), rows, 150)
     yield "absence_spells", (sums[:, 0] + 0.5) / (sums[:, 1] + 30)
     yield "missed_last", np.where((known > 0)[:, None] & seated[known - 1], missed[known - 1, 0], np.nan)
-    if view.period.information == "live":
-        sums = ledger.sums(np.column_stack([ledger.absence, np.ones(len(seated))]), rows, 3)
-        yield "chamber_absence_lately", (sums[:, :1] + 0.003) / (sums[:, 1:] + 0.1)

@@ -1,5 +1,7 @@
 """Three learners whose fitted state is plain arrays, so that a saved model holds no code."""
 
+from collections.abc import Callable, Sequence
+
 import numpy as np
 import xgboost
 from scipy import optimize, sparse, special
@@ -43,22 +45,40 @@ def apply_logistic(features: sparse.csr_matrix, coefficients: np.ndarray) -> np.
 def fit_boosted(
     features: np.ndarray,
     target: np.ndarray,
-    margin: np.ndarray,
+    level: Callable[[np.ndarray], np.ndarray],
     weights: np.ndarray,
-    rounds: int,
+    rounds: Sequence[int],
     **settings: float,
 ) -> np.ndarray:
-    """Boost trees on top of the log odds `margin`. Return XGBoost's own serialisation, as bytes."""
+    """Boost shifts in log odds, and return XGBoost's own serialisation as bytes.
+
+    `level` gives the log odds that the shifts are added to. It is asked again, with the shifts so far,
+    before each stretch of `rounds`.
+    """
     # One thread: sums split over threads round differently, and a seed must give one result.
-    data = xgboost.QuantileDMatrix(features, target, weight=weights, base_margin=margin, max_bin=48, nthread=1)
     fixed = {"objective": "binary:logistic", "max_bin": 48, "nthread": 1, "base_score": 0.5}
-    return np.frombuffer(xgboost.train(fixed | settings, data, rounds).save_raw("ubj"), np.uint8)
+    data = xgboost.QuantileDMatrix(features, target, weight=weights, max_bin=48, nthread=1)
+    booster, shifts, done = None, np.zeros(target.shape), 0
+    for count in rounds:
+        if booster is not None:
+            fresh = (done, booster.num_boosted_rounds())
+            shifts += booster.inplace_predict(features, fresh, "margin").reshape(target.shape)
+            done = fresh[1]
+        data.set_base_margin(level(shifts))
+        booster = xgboost.train(fixed | settings, data, count, xgb_model=booster)
+    assert booster is not None
+    return np.frombuffer(booster.save_raw("ubj"), np.uint8)
 
 
-def apply_boosted(features: np.ndarray, margin: np.ndarray, model: np.ndarray) -> np.ndarray:
-    """Return log odds."""
+def apply_boosted(features: np.ndarray, model: np.ndarray) -> np.ndarray:
+    """Return the shifts in log odds."""
+    return xgboost.Booster(model_file=bytearray(model)).inplace_predict(features, predict_type="margin")
+
+
+def contributions(features: np.ndarray, model: np.ndarray) -> np.ndarray:
+    """Return each feature's part in each row's shift (SHAP values)."""
     booster = xgboost.Booster(model_file=bytearray(model))
-    return booster.inplace_predict(features, base_margin=margin, predict_type="margin").reshape(margin.shape)
+    return booster.predict(xgboost.DMatrix(features), pred_contribs=True)[:, :-1]
 
 
 def gains(model: np.ndarray, names: list[str]) -> dict[str, float]:

@@ -118,7 +118,7 @@ def fit_support(
     def fit_trees(rows: np.ndarray, trees: int) -> Arrays:
         forest = learners.fit_forest(stacked[rows], targets[rows], weights[rows], trees, seed)
         boosted = learners.fit_boosted(
-            stacked[rows], actual.shares[rows], _start(margin[rows]), weights[rows], trees, seed=seed,
+            stacked[rows], actual.shares[rows], lambda _: _start(margin[rows]), weights[rows], [trees], seed=seed,
             eta=8 / (trees + 40), max_depth=6, min_child_weight=3, reg_lambda=5, subsample=0.7, colsample_bynode=0.15,
         )  # fmt: skip
         return {f"forest.{name}": array for name, array in forest.items()} | {"boosted": boosted}
@@ -142,7 +142,7 @@ def _start(margin: np.ndarray) -> np.ndarray:
 
 def _blend(stacked: np.ndarray, margin: np.ndarray, model: Arrays) -> Support:
     forest = Support.of(learners.apply_forest(stacked, part(model, "forest")))
-    boosted = learners.apply_boosted(stacked, _start(margin), model["boosted"])
+    boosted = _start(margin) + learners.apply_boosted(stacked, model["boosted"]).reshape(margin.shape)
     shares = special.expit((margin.clip(-6, 6) + boosted + learners.logit(forest.shares)) / 3)
     return Support(shares, forest.split / _AUXILIARY, forest.absence / _AUXILIARY)
 

@@ -1,0 +1,1 @@
+"""`predict`: a whip count for a vote not yet held."""
