@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from typing import Any
 
 import torch
@@ -14,6 +15,14 @@ _CACHE_BYTES = 4 * 2**30
 
 class _Reached(Exception):
     """Stops a forward pass at the first tuned layer."""
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The tuned layers' weights at one moment, and the pooled outputs already computed with them."""
+
+    weights: dict[str, Tensor]
+    pooled: dict[str, Tensor] = field(default_factory=dict)
 
 
 class Backbone:
@@ -36,13 +45,13 @@ class Backbone:
     def device(self) -> torch.device:
         return self.model.device
 
-    def snapshot(self) -> dict[str, Tensor]:
-        return {name: value.detach().cpu().clone() for name, value in self.tuned.items()}
+    def snapshot(self) -> Snapshot:
+        return Snapshot({name: value.detach().cpu().clone() for name, value in self.tuned.items()})
 
     @torch.no_grad()
-    def restore(self, state: dict[str, Tensor]) -> None:
+    def restore(self, snapshot: Snapshot) -> None:
         for name, value in self.tuned.items():
-            value.copy_(state[name])
+            value.copy_(snapshot.weights[name])
 
     def pooled(self, texts: Sequence[str], *, training: bool = False) -> Tensor:
         batch = self._tokens(texts)

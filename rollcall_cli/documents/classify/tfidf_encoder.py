@@ -10,7 +10,7 @@ import torch
 from scipy import sparse
 from torch import Tensor, nn
 
-from rollcall_cli.documents.classify.backbone import Backbone
+from rollcall_cli.documents.classify.backbone import Backbone, Snapshot
 from rollcall_cli.documents.classify.features import standardization
 from rollcall_cli.documents.classify.folds import set_aside
 from rollcall_cli.documents.classify.members import LOGISTIC, Arrays
@@ -48,7 +48,7 @@ class Head(nn.Module):
 @dataclass
 class TfidfEncoder:
     backbone: Backbone  # shared between folds and rivals, so each model keeps its own tuned weights
-    tuned: dict[str, Tensor]
+    tuned: Snapshot
     head: Head
     words: Tfidf
     committees: Tfidf
@@ -68,10 +68,12 @@ class TfidfEncoder:
     @torch.no_grad()
     def pooled(self, texts: Sequence[str], reporter: Reporter = SILENT) -> Tensor:
         self.backbone.restore(self.tuned)
-        order = np.argsort([len(text) for text in texts], kind="stable")  # less padding
-        batches = [order[start : start + self.batch_size] for start in range(0, len(order), self.batch_size)]
-        parts = [self.backbone.pooled([texts[row] for row in rows]) for rows in reporter.track(batches, "Encoding")]
-        return torch.cat(parts)[np.argsort(order)]
+        known = self.tuned.pooled
+        missing = sorted(set(texts) - known.keys(), key=lambda text: (len(text), text))  # less padding
+        for start in reporter.track(range(0, len(missing), self.batch_size), "Encoding"):
+            batch = missing[start : start + self.batch_size]
+            known.update(zip(batch, self.backbone.pooled(batch).clone(), strict=True))
+        return torch.stack([known[text] for text in texts])
 
     @torch.no_grad()
     def probabilities(self, documents: pl.DataFrame) -> np.ndarray:
@@ -84,7 +86,7 @@ class TfidfEncoder:
         return {"epoch": self.epoch, "history": self.history, "feature_words": len(self.words.terms)}
 
     def save(self) -> tuple[dict[str, Any], Arrays]:
-        tensors = {f"encoder.{name}": value for name, value in self.tuned.items()}
+        tensors = {f"encoder.{name}": value for name, value in self.tuned.weights.items()}
         tensors |= {f"head.{name}": value for name, value in self.head.state_dict().items()}
         arrays = {name: value.cpu().numpy() for name, value in tensors.items()}
         names = {"words": self.words.terms, "committees": self.committees.terms}
@@ -97,7 +99,7 @@ class TfidfEncoder:
         words, committees = (Tfidf(facts["names"][name], arrays[f"{name}_idf"]) for name in ("words", "committees"))
         head = Head(len(arrays["head.mean"]), *arrays["head.projection"].shape)
         head.load_state_dict({name: torch.from_numpy(arrays[f"head.{name}"]) for name in head.state_dict()})
-        tuned = {name: torch.from_numpy(arrays[f"encoder.{name}"]) for name in backbone.tuned}
+        tuned = Snapshot({name: torch.from_numpy(arrays[f"encoder.{name}"]) for name in backbone.tuned})
         return cls(backbone, tuned, head.to(backbone.device), words, committees, language, batch_size)
 
 
