@@ -11,7 +11,7 @@ from rollcall_cli import __version__
 
 _CONVENTIONAL = {"D": "#2b65b8", "R": "#c5303e", "Democrat": "#2b65b8", "Republican": "#c5303e"}
 # None is near the teal and orange of yea and nay.
-_PALETTE = ("#5b4bb0", "#a3842a", "#c2579a", "#3d9bd1", "#5f8a2b", "#7a4b35", "#24324f", "#9a8fd8", "#8c1d4f",
+_PALETTE = ("#5b4bb0", "#3d9bd1", "#c2579a", "#a3842a", "#5f8a2b", "#7a4b35", "#24324f", "#9a8fd8", "#8c1d4f",
             "#b5b83a", "#6f7f8c", "#e39aa5")  # fmt: skip
 
 

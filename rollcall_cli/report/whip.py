@@ -26,7 +26,7 @@ _LABELS = {
 _RADIUS = 500  # of the seat chart, in its own units
 _RIM = 512
 _TAIL = 0.002  # of the tally's probability, left off each end of its chart
-_FEWEST_BARS = 12
+_FEWEST_BARS, _MOST_BARS = 12, 60
 
 
 def whip_page(forecast: dict[str, Any]) -> str:
@@ -87,10 +87,14 @@ def _tally_chart(tally: list[float], needed: int, interval: list[int]) -> dict[s
     first, last = min(*likely, *interval, needed - 1), max(*likely, *interval, needed)
     margin = max((_FEWEST_BARS - (last - first)) // 2, 1)
     first, last = max(first - margin, 0), min(last + margin, max(len(tally) - 1, needed))
-    across, up = count_scale(first, last), Scale(0, 1.08 * max(tally))
+    # In a large chamber a bar holds several tallies, and none straddles the votes needed.
+    step = math.ceil((last - first + 1) / _MOST_BARS)
+    starts = range(first - (first - needed) % step, last + 1, step)
+    spans = [(max(start, 0), min(start + step, len(tally)) - 1) for start in starts]
+    bars = [(least, most, share) for least, most in spans if (share := sum(tally[least : most + 1])) > 0]
     return {
-        "across": across,
-        "up": up,
-        "width": round(100 / (last - first + 1) * (0.86 if last - first < 60 else 1), 3),
-        "bars": [(yeas, tally[yeas]) for yeas in range(first, min(last + 1, len(tally))) if tally[yeas] > 0],
+        "across": count_scale(spans[0][0], max(spans[-1][1], needed)),
+        "up": Scale(0, 1.08 * max(share for _, _, share in bars)),
+        "bars": bars,
+        "gap": 0.07 * step,
     }
