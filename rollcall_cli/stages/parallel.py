@@ -6,6 +6,7 @@ Every stage is published to the workspace as it ends, so whatever stops a run, t
 import threading
 import time
 from collections.abc import Iterator, Sequence
+from concurrent.futures import BrokenExecutor, CancelledError
 from dataclasses import dataclass
 from typing import Any
 
@@ -95,8 +96,6 @@ def _evaluate(workspace: Workspace, corpus_id: str, index: int, plan: Plan) -> F
 
 
 def _unless_killed(results: Iterator[Finished]) -> Iterator[Finished]:
-    from concurrent.futures import BrokenExecutor
-
     try:
         yield from results
     except BrokenExecutor as error:
@@ -104,39 +103,46 @@ def _unless_killed(results: Iterator[Finished]) -> Iterator[Finished]:
 
 
 def _on_cluster(address: str, tasks: Sequence[tuple[Any, ...]], reporter: Reporter) -> Iterator[Finished]:
-    """Dask hands a lost worker's plans to another, which finds their finished stages in the workspace."""
-    from concurrent.futures import CancelledError
+    """Dask hands a lost worker's plans to another, which finds their finished stages in the workspace.
 
-    client = _connect(address)
+    This polls, because Dask's own waiting never ends once the last worker has gone.
+    """
+    with _connect(address) as client:
+        reporter.note(f"Running {len(tasks)} windows on {address}…")
+        pending = [client.submit(_evaluate, *task, pure=False, priority=-place) for place, task in enumerate(tasks)]
+        last_seen = time.monotonic()
+        while pending:
+            for future in [future for future in pending if future.done()]:
+                if result := _fetch(future, address):
+                    pending.remove(future)
+                    yield result
+            if _has_workers(client, address):
+                last_seen = time.monotonic()
+            elif time.monotonic() - last_seen > WORKERLESS_SECONDS:
+                raise RollcallError(f"{address} has no workers. Start one with `dask worker {address}`. {_RESUME}")
+            time.sleep(0.2)
 
-    from distributed import KilledWorker, as_completed
 
-    reporter.note(f"Running {len(tasks)} windows on {address}…")
+def _fetch(future: Any, address: str) -> Finished | None:
+    """Return None if the worker died holding the answer, which Dask then has made again."""
+    from distributed import KilledWorker
+
     try:
-        with client:
-            # Held here, since Dask drops a task when its last future is collected.
-            futures = [client.submit(_evaluate, *task, pure=False) for task in tasks]
-            pending, last_worker = as_completed(futures), time.monotonic()
-            while not pending.is_empty():
-                if pending.has_ready():
-                    future = next(pending)
-                    # Not `result` alone: that would wait for good if the only worker died holding the answer.
-                    try:
-                        yield future.result(timeout=CONNECT_SECONDS)
-                    except TimeoutError:
-                        pending.add(future)
-                    else:
-                        continue
-                if client.nthreads():
-                    last_worker = time.monotonic()
-                elif time.monotonic() - last_worker > WORKERLESS_SECONDS:
-                    raise RollcallError(f"{address} has no workers. Start one with `dask worker {address}`. {_RESUME}")
-                time.sleep(0.2)
+        return future.result(timeout=CONNECT_SECONDS)
+    except TimeoutError:
+        return None
     except KilledWorker as error:
         raise RollcallError(
             f"One window ended every worker that tried it. See that they have rollcall and enough memory. {_RESUME}"
         ) from error
-    except (CancelledError, ConnectionError) as error:
+    except CancelledError as error:
+        raise RollcallError(f"The Dask scheduler at {address} has gone, or dropped the work. {_RESUME}") from error
+
+
+def _has_workers(client: Any, address: str) -> bool:
+    try:
+        return bool(client.nthreads())
+    except (OSError, RuntimeError, AttributeError) as error:  # which one depends on how far the client has closed
         raise RollcallError(f"The Dask scheduler at {address} has gone. {_RESUME}") from error
 
 

@@ -75,6 +75,20 @@ def test_a_cluster_with_no_workers_is_reported(ingested, monkeypatch):
         assert "has no workers" in ingested.error("backtest", "--scheduler", empty.scheduler_address)
 
 
+def test_a_scheduler_that_goes_away_is_reported(ingested, monkeypatch):
+    monkeypatch.setattr(parallel, "CONNECT_SECONDS", 2)
+    with local_cluster(0) as empty, ThreadPoolExecutor(1) as thread:
+
+        def close_once_it_has_work():
+            deadline = time.monotonic() + 60
+            while not empty.scheduler.tasks and time.monotonic() < deadline:
+                time.sleep(0.01)
+            empty.close()
+
+        thread.submit(close_once_it_has_work)
+        assert "has gone" in ingested.error("backtest", "--scheduler", empty.scheduler_address)
+
+
 def test_an_address_where_nothing_answers_is_reported(ingested, monkeypatch):
     monkeypatch.setattr(parallel, "CONNECT_SECONDS", 0.3)
     with socket.socket() as ours:
