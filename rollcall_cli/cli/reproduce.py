@@ -116,7 +116,7 @@ def reproduce(
 
 def _departures(plan: Plan) -> Summary:
     """Return the options that differ from the papers' preset."""
-    found = {}
+    found: Summary = {}
     for stage in CHAIN:
         preset, given = (as_parameters(each.options(stage)) for each in (Plan("paper"), plan))
         found |= {f"{stage}.{name}": value for name, value in given.items() if value != preset[name]}

@@ -176,7 +176,7 @@ class LSTMWithDeepWalk(_LSTMBaseline):
         self, inputs: Inputs, options: TrainOptions, device: torch.device, reporter: Reporter
     ) -> tuple[nn.Module, np.ndarray]:
         graph = member_graph(inputs, options.graph or "cosponsorship", reporter)
-        joined = graph.any(axis=1)
+        joined = graph.sum(axis=1) > 0
         vectors = walk_vectors(graph, WIDTH, self.p, self.q, options.seed)
         if joined.any():
             vectors = party_means(inputs.view, standardized(vectors, joined), joined)

@@ -34,7 +34,7 @@ def row_plans(name: str, base: Plan, *, bert: str, widths: Sequence[str]) -> tup
 
 def _width_table(base: Plan, widths: Sequence[str]) -> Table:
     """A number stands for vectors of that width trained on the corpus; anything else is a name or a file."""
-    rows = {}
+    rows: dict[str, Row] = {}
     for source in widths or [base.options("embed-bills").vectors]:
         settings: tuple[str, ...] = (f"embed-bills.vectors={source}",)
         if source.isdecimal():

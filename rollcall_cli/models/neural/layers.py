@@ -64,7 +64,7 @@ class GCN(nn.Module):
         def convolve(layer: int, values: Tensor) -> Tensor:
             if graph.dense:
                 # DenseGCNConv's own forward would normalise the graph again, which takes longer than the product.
-                return (graph.tensors[0] @ self.dense[layer].lin(values[None]))[0]
+                return (graph.tensors[0] @ self.dense[layer].get_submodule("lin")(values[None]))[0]
             return self.sparse[layer](values, *graph.tensors)
 
         return convolve(1, self.activation(convolve(0, features)))
