@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import string
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -74,3 +75,29 @@ def real_data():
     if "ROLLCALL_TEST_DATA" not in os.environ:
         pytest.skip("ROLLCALL_TEST_DATA is not set")
     return Path(os.environ["ROLLCALL_TEST_DATA"])
+
+
+@pytest.fixture(scope="session")
+def make_encoder(tmp_path_factory):
+    """Builds a two-layer BERT with random weights, so that no test downloads one."""
+
+    def make(words):
+        import torch
+        from transformers import BertConfig, BertModel, BertTokenizerFast
+
+        folder = tmp_path_factory.mktemp("encoder")
+        tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words]
+        (folder / "vocab.txt").write_text("\n".join(tokens), encoding="utf-8")
+        BertTokenizerFast.from_pretrained(folder).save_pretrained(folder)
+        torch.manual_seed(0)
+        sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 32}
+        BertModel(BertConfig(vocab_size=len(tokens), max_position_embeddings=64, **sizes)).save_pretrained(folder)
+        return folder
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(make_encoder):
+    characters = string.ascii_lowercase + string.digits
+    return make_encoder([*characters, *(f"##{character}" for character in characters)])

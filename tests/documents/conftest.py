@@ -50,18 +50,7 @@ def jsonl(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def tiny_encoder(tmp_path_factory):
-    """A two-layer BERT with random weights, which knows the words above."""
-    import torch
-    from transformers import BertConfig, BertModel, BertTokenizerFast
-
-    folder = tmp_path_factory.mktemp("encoder")
+def tiny_encoder(make_encoder):
+    """An encoder that knows the words above."""
     words = " ".join([*ENGLISH.values(), FILLER["en"]]).split()
-    characters = sorted(set("".join([*CHINESE.values(), FILLER["zh"]])) - {" "})
-    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words, *characters]
-    (folder / "vocab.txt").write_text("\n".join(tokens), encoding="utf-8")
-    BertTokenizerFast.from_pretrained(folder).save_pretrained(folder)
-    torch.manual_seed(0)
-    sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 32}
-    BertModel(BertConfig(vocab_size=len(tokens), max_position_embeddings=64, **sizes)).save_pretrained(folder)
-    return folder
+    return make_encoder([*words, *sorted(set("".join([*CHINESE.values(), FILLER["zh"]])) - {" "})])
