@@ -5,9 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from rollcall_cli.errors import RollcallError
+from rollcall_cli.progress import Reporter
 
 if TYPE_CHECKING:
     import torch
+
+_GPUS = ("cuda", "mps")
 
 
 def choose_device(wanted: str) -> torch.device:
@@ -23,6 +26,17 @@ def choose_device(wanted: str) -> torch.device:
             "Use --device cpu or --device auto."
         )
     return torch.device(wanted)
+
+
+def check_device(wanted: str) -> None:
+    """Refuse a GPU that is not there before any work, even for a model that has no use for it."""
+    if wanted in _GPUS:
+        choose_device(wanted)
+
+
+def warn_if_unused(wanted: str, used: str, reporter: Reporter) -> None:
+    if wanted in _GPUS and not used.startswith(wanted):
+        reporter.warn(f"This model has no network to put on --device {wanted}; it ran on the CPU.")
 
 
 def describe_device(device: torch.device) -> str:

@@ -15,9 +15,7 @@ from rollcall_cli.store.workspace import Workspace
 class Chain:
     """Builds a plan's artifacts on one corpus, beside the current ones and without replacing them."""
 
-    def __init__(
-        self, workspace: Workspace, corpus: Artifact, plan: Plan, reporter: Reporter = SILENT
-    ) -> None:
+    def __init__(self, workspace: Workspace, corpus: Artifact, plan: Plan, reporter: Reporter = SILENT) -> None:
         self.workspace, self.plan, self.reporter = workspace, plan, reporter
         self.outcomes = {"ingest": Outcome(corpus, reused=True)}
 
@@ -33,9 +31,7 @@ class Chain:
 class CurrentChain(Chain):
     """Brings the current artifacts up to date. A stage keeps the options it last ran with."""
 
-    def __init__(
-        self, workspace: Workspace, plan: Plan, reporter: Reporter, done: Callable[[Outcome], None]
-    ) -> None:
+    def __init__(self, workspace: Workspace, plan: Plan, reporter: Reporter, done: Callable[[Outcome], None]) -> None:
         super().__init__(workspace, require(workspace, "ingest"), plan, reporter)
         self.done = done
 
@@ -63,7 +59,7 @@ class CurrentChain(Chain):
     def _keep(self, stage: str) -> Outcome | None:
         """Keep a table that came by `--from` while it is fresh, even if its file has gone."""
         previous = self._previous(stage)
-        if previous is None or not previous.parameters.get("source") or self.plan.values.get(stage):
+        if not (previous and previous.parameters.get("source")) or self.plan.values.get(stage) or stage == "evaluate":
             return None
         self.get("split")
         if stale_because(self.workspace, previous) or not self.workspace.find(previous.manifest.recipe):
@@ -80,6 +76,8 @@ class CurrentChain(Chain):
             preset = trained.parameters["preset"]
         if stage == "split" and {"test_year", "test_start"} & given.keys():
             kept |= dict.fromkeys(("test_year", "train_start", "test_start", "test_end"))
+        if stage == "evaluate":
+            kept |= {"source": None, "against": None}  # those files were scored once; `run` scores the model
         if given:
             kept.pop("source", None)
         return make_options(stage, kept | dict(given), preset)

@@ -9,6 +9,7 @@ import polars as pl
 from rollcall_cli.data.as_of import reveal
 from rollcall_cli.data.view import View, class_shares
 from rollcall_cli.data.vocabulary import CLASSES
+from rollcall_cli.devices import check_device, warn_if_unused
 from rollcall_cli.errors import UsageError
 from rollcall_cli.graphs.similarity import Edges
 from rollcall_cli.models.protocol import Shares
@@ -21,6 +22,7 @@ from rollcall_cli.stages.model_inputs import load_inputs, load_trained, save_fit
 def build(job: Job[RatioOptions]) -> dict[str, Any]:
     inputs = load_inputs(job.inputs, live=True)
     view = inputs.view
+    check_device(job.options.device)
     if job.options.source and job.options.oracle:
         raise UsageError("Give either --from or --oracle.")
     if job.options.source:
@@ -32,6 +34,7 @@ def build(job: Job[RatioOptions]) -> dict[str, Any]:
             inputs = replace(inputs, similarity=_keyword_graph(job, view))
         model, fit = load_trained(job.inputs["train"])
         result = model.ratio(inputs, fit, job.options, job.reporter)
+    warn_if_unused(job.options.device, result.fit.environment["device"], job.reporter)
     agenda = view.agenda[view.test]
     table = agenda.select("rollcall_id").hstack(
         pl.DataFrame(dict(zip(CLASSES, result.shares.T, strict=True)) | result.tally)

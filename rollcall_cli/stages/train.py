@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from rollcall_cli.devices import check_device, warn_if_unused
 from rollcall_cli.models.catalog import entry
 from rollcall_cli.models.protocol import load_model
 from rollcall_cli.options import PAPER, TrainOptions
@@ -12,21 +13,17 @@ from rollcall_cli.stages.model_inputs import load_inputs, save_fit
 def build(job: Job[TrainOptions]) -> dict[str, Any]:
     options, inputs = job.options, load_inputs(job.inputs)
     view = inputs.view
+    check_device(options.device)
     if view.period.information == "live" and not entry(options.model).live:
-        job.reporter.warn(
-            f"{options.model} does not learn during the test period: its forecasts are the frozen ones."
-        )
+        job.reporter.warn(f"{options.model} does not learn during the test period: its forecasts are the frozen ones.")
     embedded = job.inputs.get("embed-bills")
-    if (
-        options.preset == "paper"
-        and embedded
-        and embedded.parameters["vectors"] != PAPER["embed-bills"]["vectors"]
-    ):
+    if options.preset == "paper" and embedded and embedded.parameters["vectors"] != PAPER["embed-bills"]["vectors"]:
         job.reporter.warn(
             f"The word vectors are {embedded.parameters['vectors']}, not the paper's. "
             "`rollcall run --preset paper` gives every stage the paper's settings."
         )
     fit = load_model(options.model).fit(inputs, options, job.reporter)
+    warn_if_unused(options.device, fit.environment["device"], job.reporter)
     save_fit(job.out, fit)
     # The rows of any member or bill matrix in the model.
     job.out.table("members", view.members.select("member_id"))

@@ -62,7 +62,9 @@ def fit_boosted(
     for count in rounds:
         if booster is not None:
             fresh = (done, booster.num_boosted_rounds())
-            shifts += booster.inplace_predict(features, fresh, "margin").reshape(target.shape)
+            shifts += booster.inplace_predict(features, iteration_range=fresh, predict_type="margin").reshape(
+                target.shape
+            )
             done = fresh[1]
         data.set_base_margin(level(shifts))
         booster = xgboost.train(fixed | settings, data, count, xgb_model=booster)

@@ -6,7 +6,6 @@ import numpy as np
 
 from rollcall_cli.data.blocs import vice_presidents_party
 from rollcall_cli.data.vocabulary import NOT_VOTING, YEA
-from rollcall_cli.devices import choose_device
 from rollcall_cli.models.forecaster import ballots, learners, placement, wording
 from rollcall_cli.models.forecaster import support as first_level
 from rollcall_cli.models.forecaster.evidence import Evidence
@@ -54,16 +53,19 @@ def forecast(inputs: Inputs, fit: Fit) -> Forecast:
     ledger = Ledger.for_forecasts(view, inputs.live)
     counts = wording.count_terms(ledger, without)
     evidence = Evidence(inputs, ledger, view.test, part(fit.arrays, "learned"), counts, without)
-    design = Design.of(evidence, first_level.assign_folds(ledger))
-    support = first_level.apply_support(design, part(fit.arrays, "support"))
+    fold, model = first_level.assign_folds(ledger), part(fit.arrays, "support")
+    if inputs.live is None:
+        support = first_level.apply_support(Design.of(evidence, fold), model)
+    else:
+        everything = Design.of(replace(evidence, rows=np.arange(view.agenda.height)), fold)
+        support = Support.of(
+            first_level.apply_support_live(everything, model, ledger).table()[view.test - view.n_train]
+        )
     return Forecast(evidence, support, ballots.apply_ballots(evidence, support, part(fit.arrays, "ballots")), fit)
 
 
 class Forecaster:
     def fit(self, inputs: Inputs, options: TrainOptions, reporter: Reporter) -> Fit:
-        if options.device not in ("auto", "cpu"):
-            choose_device(options.device)
-            reporter.warn("The forecaster's trees are fitted on the CPU; only --graph-model uses the GPU.")
         view, without = inputs.view, frozenset(options.without)
         ledger = Ledger.for_training(view, options.seed)
         counts = wording.count_terms(ledger, without)
@@ -106,9 +108,6 @@ class Forecaster:
         return Ranking(probabilities[..., YEA] / (1 - probabilities[..., NOT_VOTING]), probabilities)
 
     def ratio(self, inputs: Inputs, fit: Fit, options: RatioOptions, reporter: Reporter) -> Shares:
-        if options.device not in ("auto", "cpu"):
-            choose_device(options.device)
-            reporter.warn("The forecaster's tallies are computed on the CPU.")
         made = self._forecast(inputs, fit)
         tallies = [made.count(index)[1] for index in range(len(made.probabilities))]
         columns = {name: np.array([getattr(tally, name) for tally in tallies]) for name in ("low", "high", "p_pass")}

@@ -28,6 +28,7 @@ _PHRASES = {
     "same_day_rule": ("text", r"waiving a requirement|motions? to suspend"),
     "disapproval": ("text", r"disapprov|repeal"),
 }
+_FACTIONS = 3
 _TYPES = ("hr", "hres", "hjres", "hconres", "s")
 
 
@@ -57,7 +58,7 @@ def _motion(evidence: Evidence) -> Features:
         bill_number=pl.col("bill_id").str.extract(r"(\d+)").cast(pl.Float64, strict=False).clip(0, 50),
         weekday=pl.col("date").dt.weekday(),
         month=pl.col("date").dt.month(),
-        even_year=pl.col("date").dt.year() % 2 == 0,
+        month_of_biennium=pl.col("date").dt.month() + 12 * (1 - pl.col("date").dt.year() % 2),
     )
 
 
@@ -75,7 +76,13 @@ def _sponsors(evidence: Evidence) -> Features:
     traits = {"ideology": ideology, "moderation": evidence.moderation, "dissent": evidence.dissent}
     if evidence.uses("cosponsorship"):
         traits["company"] = evidence.signing["company"][..., 0] * evidence.toward_government
-    features: Features = {}
+        traits["bills_signed"] = np.log1p(evidence.signing["count"])
+    if evidence.uses("influence"):
+        factors = for_all_members(evidence.learned["factors"], view, np.nan)
+        traits |= {f"faction_{d}": np.broadcast_to(factors[:, d], evidence.seated.shape) for d in range(_FACTIONS)}
+    features: Features = {
+        "mover_signed": evidence.of_member(view.cosponsored[rows], view.mover) + (view.mover == view.sponsor)[rows]
+    }
     for role, member in (("sponsor", view.sponsor), ("mover", view.mover)):
         features[f"{role}_side"] = evidence.of_member(view.side[rows], member)
         features |= {f"{role}_{name}": evidence.of_member(values, member) for name, values in traits.items()}

@@ -13,9 +13,11 @@ from rollcall_cli.models.forecaster.rollcall_features import describe_rollcalls
 
 FOLDS = 4
 HALF_LIFE_DAYS = 900
+_PENALTY = 0.4
+_REFIT_DAYS = 42
 _FEWEST_FOR_FOLDS = 12
 _OWN_SLOPES = (0, len(KINDS), len(KINDS) + 1)  # final votes and each side's amendments
-_AUXILIARY = 0.3  # the forest's extra targets are scaled down, so that the shares decide its splits
+_AUXILIARY = 0.3  # the forest also forecasts `split`, scaled down, so that the shares decide its splits
 
 
 @dataclass(frozen=True)
@@ -50,9 +52,6 @@ class Design:
         terms = sparse.hstack([block[evidence.rows] for block in evidence.terms], format="csr")
         dense = np.column_stack(list(features.values())).astype(np.float32)
         return cls(list(features), dense, terms, evidence.ledger.kind[evidence.rows])
-
-    def __getitem__(self, rows: np.ndarray) -> "Design":
-        return Design(self.names, self.dense[rows], self.terms[rows], self.kind[rows])
 
     def linear(self, scaling: np.ndarray) -> sparse.csr_matrix:
         scaled = np.nan_to_num((self.dense - scaling[0]) * scaling[1])
@@ -107,13 +106,13 @@ def fit_support(
     parts = [(fold != f if (fold != f).any() else fold == f, fold == f) for f in np.unique(fold)]
 
     def fit_linear(rows: np.ndarray) -> np.ndarray:
-        return learners.fit_logistic(linear[rows], actual.shares[rows], weights[rows], penalty=0.45)
+        return learners.fit_logistic(linear[rows], actual.shares[rows], weights[rows], _PENALTY)
 
     margin = np.zeros(actual.shares.shape, np.float32)
     for rest, held in parts:
         margin[held] = learners.apply_logistic(linear[held], fit_linear(rest))
-    stacked, targets = np.hstack([design.dense, margin]), actual.table()
-    targets[:, actual.shares.shape[1] :] *= _AUXILIARY
+    stacked, targets = np.hstack([design.dense, margin]), np.hstack([actual.shares, _AUXILIARY * actual.split])
+    usual_absence = learners.logit(np.average(actual.absence, weights=weights))
 
     def fit_trees(rows: np.ndarray, trees: int) -> Arrays:
         forest = learners.fit_forest(stacked[rows], targets[rows], weights[rows], trees, seed)
@@ -121,9 +120,14 @@ def fit_support(
             stacked[rows], actual.shares[rows], lambda _: _start(margin[rows]), weights[rows], [trees], seed=seed,
             eta=8 / (trees + 40), max_depth=6, min_child_weight=3, reg_lambda=5, subsample=0.7, colsample_bynode=0.15,
         )  # fmt: skip
-        return {f"forest.{name}": array for name, array in forest.items()} | {"boosted": boosted}
+        absence = learners.fit_boosted(
+            design.dense[rows], actual.absence[rows], lambda shifts: shifts + usual_absence, weights[rows], [trees],
+            seed=seed, eta=7 / trees, max_depth=4, min_child_weight=2, reg_lambda=3, subsample=0.7, colsample_bynode=0.4,
+        )  # fmt: skip
+        fitted = {"boosted": boosted, "absence": absence, "usual_absence": usual_absence}
+        return fitted | {f"forest.{name}": array for name, array in forest.items()}
 
-    held_out = np.zeros(targets.shape)
+    held_out = np.zeros(actual.table().shape)
     for rest, held in parts:
         held_out[held] = _blend(stacked[held], margin[held], fit_trees(rest, 40)).table()
     everything = np.ones(len(fold), bool)
@@ -135,16 +139,36 @@ def apply_support(design: Design, model: Arrays) -> Support:
     return _blend(np.hstack([design.dense, margin]), margin, model)
 
 
+def apply_support_live(design: Design, model: Arrays, ledger: Ledger) -> Support:
+    """Forecast every test roll call, refitting the linear model now and then on the days gone by.
+
+    `design` covers the whole agenda. The trees read the linear model's forecast, so they gain too.
+    """
+    view, linear = ledger.view, design.linear(model["scaling"])
+    stretch = (view.days[view.n_train :] - view.days[view.n_train]) // _REFIT_DAYS
+    margins = []
+    for number in np.unique(stretch):
+        rows = view.n_train + np.flatnonzero(stretch == number)
+        known, coefficients = ledger.known[rows[0]], model["linear"]
+        if number:
+            weights = recency(view.days[:known])
+            coefficients = learners.fit_logistic(linear[:known], ledger.shares[:known], weights, _PENALTY)
+        margins.append(learners.apply_logistic(linear[rows], coefficients))
+    margin = np.vstack(margins).astype(np.float32)
+    return _blend(np.hstack([design.dense[view.n_train :], margin]), margin, model)
+
+
 def _start(margin: np.ndarray) -> np.ndarray:
     """The boosted trees start from half the linear model's log odds, so that they err in their own way."""
     return margin / 2
 
 
 def _blend(stacked: np.ndarray, margin: np.ndarray, model: Arrays) -> Support:
-    forest = Support.of(learners.apply_forest(stacked, part(model, "forest")))
+    forest, split = np.split(learners.apply_forest(stacked, part(model, "forest")), 2, axis=1)
     boosted = _start(margin) + learners.apply_boosted(stacked, model["boosted"]).reshape(margin.shape)
-    shares = special.expit((margin.clip(-6, 6) + boosted + learners.logit(forest.shares)) / 3)
-    return Support(shares, forest.split / _AUXILIARY, forest.absence / _AUXILIARY)
+    shares = special.expit((margin.clip(-6, 6) + boosted + learners.logit(forest)) / 3)
+    absence = model["usual_absence"] + learners.apply_boosted(stacked[:, : -margin.shape[1]], model["absence"])
+    return Support(shares, split / _AUXILIARY, special.expit(absence))
 
 
 def part(arrays: Arrays, prefix: str) -> Arrays:

@@ -1,0 +1,6 @@
+"""`python -m rollcall_cli`."""
+
+from rollcall_cli.cli.main import main
+
+if __name__ == "__main__":
+    main()
