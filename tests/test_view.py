@@ -97,5 +97,5 @@ def test_the_party_rule():
     ranking = PartyRule().rank(inputs, PartyRule().fit(inputs, TrainOptions(), SILENT))
     # The minority's a, then the majority's b: recommit, a majority bill, a's own bill, a supermajority.
     assert ranking.predicted[:, :2].tolist() == [[0, 1], [1, 0], [0, 0], [0, 0]]
-    # Told yea, members cast 4 yeas and missed one vote in training; one more of each class is added.
-    assert ranking.probabilities[1, 1] == pytest.approx([5 / 8, 1 / 8, 2 / 8])
+    # Told yea, members cast 3 yeas and missed one vote in training; one more of each class is added.
+    assert ranking.probabilities[1, 1] == pytest.approx([4 / 7, 1 / 7, 2 / 7])

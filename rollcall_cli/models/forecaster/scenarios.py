@@ -102,6 +102,7 @@ class Scenarios:
         absent[:, pins >= 0] = pins[pins >= 0] == NOT_VOTING
         yes, no = yea * (1 - absent), (1 - yea) * (1 - absent)
         probabilities = np.column_stack([weights @ part / weights.sum() for part in (yes, no, absent)])
+        probabilities[pins >= 0] = np.eye(3)[pins[pins >= 0]]  # exactly, which the sums above are not
         tie = yea[:, tie_breakers].sum(axis=1) > tie_breakers.sum() / 2
         counts = (yes.sum(axis=1), (1 - absent).sum(axis=1), (yes * (1 - yea)).sum(axis=1), tie, weights)
         bounds = ((pins == YEA).sum(), ((pins == YEA) | (pins < 0)).sum())
@@ -152,6 +153,9 @@ def _count(
     needed = votes_needed(threshold, np.full(DRAWS, seats) if base == "seats" else voting)
     passes = (yea >= needed) | (tie_passes & (2 * yea == voting) & (yea == needed - 1))
     distribution = np.bincount(yea, weights, seats + 1) / weights.sum()
-    low, high = np.searchsorted(np.cumsum(distribution), [0.05, 0.95])
+    # Each count stands at the middle of its probability; rounding both ends outward would hold more than 90%.
+    middle = np.cumsum(distribution) - distribution / 2
+    low = np.searchsorted(middle, 0.05)
+    high = max(np.searchsorted(middle, 0.95, side="right") - 1, low)
     typical = np.quantile(needed, 0.5, weights=weights, method="inverted_cdf")
     return Tally(distribution, int(low), int(high), float(np.average(passes, weights=weights)), int(typical))

@@ -122,7 +122,8 @@ def fit_support(
         )  # fmt: skip
         absence = learners.fit_boosted(
             design.dense[rows], actual.absence[rows], lambda shifts: shifts + usual_absence, weights[rows], [trees],
-            seed=seed, eta=7 / trees, max_depth=4, min_child_weight=2, reg_lambda=3, subsample=0.7, colsample_bynode=0.4,
+            seed=seed, eta=7 / trees, max_depth=4, min_child_weight=2, reg_lambda=3, subsample=0.7,
+            colsample_bynode=0.4,
         )  # fmt: skip
         fitted = {"boosted": boosted, "absence": absence, "usual_absence": usual_absence}
         return fitted | {f"forest.{name}": array for name, array in forest.items()}
