@@ -4,7 +4,7 @@ import sys
 
 from typer.main import get_command
 
-from rollcall_cli.cli.main import app
+from rollcall_cli.cli.main import COMMANDS, app
 
 HEAD = """# Commands
 
@@ -23,7 +23,8 @@ data or the workspace, and 2 for a wrong call. Every command that uses a workspa
 def main() -> None:
     root = get_command(app)
     pages = [HEAD]
-    for name, command in root.commands.items():
+    for name in COMMANDS:
+        command = root.get_command(None, name)
         context = command.make_context(name, [], resilient_parsing=True)
         records = (p.get_help_record(context) for p in command.params if p.name not in ("workspace", "json"))
         cells = ([" ".join(cell.split()).replace("|", r"\|") for cell in record] for record in records if record)

@@ -1,9 +1,7 @@
 """Options that many commands share, and running a stage from a command."""
 
-import os
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from contextvars import ContextVar
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,6 +9,8 @@ import typer
 
 from rollcall_cli import options as opt
 from rollcall_cli.cli import render
+from rollcall_cli.cli.location import WorkspaceOption as WorkspaceOption
+from rollcall_cli.cli.location import named_workspace
 from rollcall_cli.stages.engine import Outcome, run_stage
 from rollcall_cli.stages.settings import make_options
 from rollcall_cli.store.artifact import DamagedError
@@ -18,14 +18,6 @@ from rollcall_cli.store.workspace import Workspace
 
 Summary = dict[str, Any]
 
-WorkspaceOption = Annotated[
-    Path | None,
-    typer.Option(
-        "--workspace",
-        metavar="DIR",
-        help="Where artifacts are kept (default: ROLLCALL_WORKSPACE, else ./rollcall-workspace).",
-    ),
-]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 ForceOption = Annotated[bool, typer.Option("--force", help="Run even if nothing changed.")]
 SeedOption = Annotated[int | None, typer.Option("--seed", help="Seed of every random choice (default: 0).")]
@@ -38,18 +30,8 @@ PresetOption = Annotated[
 ]
 FromOption = Annotated[
     Path | None,
-    typer.Option(
-        "--from", metavar="FILE", help="Check your own table and publish it as this stage's output."
-    ),
+    typer.Option("--from", metavar="FILE", help="Check your own table and publish it as this stage's output."),
 ]
-
-# `--workspace` is accepted before the command's name too.
-leading_workspace: ContextVar[Path | None] = ContextVar("leading_workspace", default=None)
-
-
-def named_workspace(path: Path | None) -> Path | None:
-    named = path or leading_workspace.get() or os.environ.get("ROLLCALL_WORKSPACE")
-    return Path(named) if named else None
 
 
 def open_workspace(path: Path | None) -> Workspace:
@@ -77,9 +59,7 @@ def name_or_path(value: str | None) -> str | None:
 def portable(values: Mapping[str, Any]) -> dict[str, Any]:
     """Make the paths among a stage's options absolute, so that `run` can repeat it from any folder."""
     paths = {name: absolute(Path(values[name])) for name in ("source", "against") if values.get(name)}
-    return {**values, **paths} | {
-        name: name_or_path(values[name]) for name in ("vectors", "encoder") if name in values
-    }
+    return {**values, **paths} | {name: name_or_path(values[name]) for name in ("vectors", "encoder") if name in values}
 
 
 def as_json(outcome: Outcome) -> Summary:
@@ -105,9 +85,7 @@ def execute(
 ) -> Outcome:
     """Run a stage with the flags that were given (None means not given), and print its summary."""
     options = make_options(stage, portable(values), preset)
-    outcome = run_stage(
-        open_workspace(workspace), stage, options, force=force, reporter=render.ConsoleReporter()
-    )
+    outcome = run_stage(open_workspace(workspace), stage, options, force=force, reporter=render.ConsoleReporter())
     announce(outcome)
     if json:
         render.print_json(as_json(outcome))

@@ -1,36 +1,65 @@
 """The `rollcall` command, and the one place where errors become exit statuses."""
 
 import errno
+import importlib
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
+from typer.main import get_command
 
 from rollcall_cli import __version__
-from rollcall_cli.cli import (
-    analyze,
-    backtest,
-    classify,
-    evaluate,
-    fetch,
-    graphs,
-    ingest,
-    modelling,
-    predict,
-    render,
-    report,
-    reproduce,
-    run,
-    split,
-    sweep,
-    topics,
-    workspace,
-)
-from rollcall_cli.cli.common import WorkspaceOption, leading_workspace
+from rollcall_cli.cli import render
+from rollcall_cli.cli.location import WorkspaceOption, leading_workspace
 from rollcall_cli.errors import RollcallError
+
+# name: (module of this package, line in the list of commands)
+COMMANDS = {
+    "demo": ("run", "Run the whole chain on a tiny synthetic legislature."),
+    "fetch": ("fetch", "Download the US Congress's votes, bills and members."),
+    "ingest": ("ingest", "Read votes, bills and members into a corpus."),
+    "predict": ("predict", "Count the votes on a bill before they are cast."),
+    "split": ("split", "Choose the training and test periods."),
+    "influence": ("graphs", "Join the members who vote alike."),
+    "embed-bills": ("graphs", "Find each bill's keywords and make a vector of them."),
+    "similarity": ("graphs", "Join each bill to the training bills most like it."),
+    "train": ("modelling", "Fit a vote model on the training period."),
+    "rank": ("modelling", "Order the members by their preference for each test bill."),
+    "ratio": ("modelling", "Predict each test roll call's shares of the vote."),
+    "evaluate": ("evaluate", "Score the forecasts beside the baselines."),
+    "run": ("run", "Run every stage that is missing or stale."),
+    "backtest": ("backtest", "Train and forecast year after year."),
+    "sweep": ("sweep", "Backtest a grid of options."),
+    "reproduce": ("reproduce", "Print the papers' tables beside ours."),
+    "analyze": ("analyze", "Show cohesion, deviation and surprises."),
+    "report": ("report", "Write the results as one HTML page."),
+    "topics": ("topics", "Discover the topics of bills or of any titled text."),
+    "classify": ("classify", "Train or apply a document classifier."),
+    "status": ("workspace", "Show each stage's artifact and whether it is fresh."),
+    "export": ("workspace", "Write a table as CSV, JSON or Parquet."),
+    "gc": ("workspace", "Delete old versions of artifacts."),
+}
 
 
 class _Commands(TyperGroup):
+    """Imports and builds only the command that is called: doing so for all would triple the start-up time."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name not in COMMANDS:
+            self.commands = dict.fromkeys(COMMANDS, self)  # typer draws its suggestions from these names
+            return None
+        module = importlib.import_module(f"rollcall_cli.cli.{COMMANDS[cmd_name][0]}")
+        single = typer.Typer(add_completion=False, rich_markup_mode=None)
+        single.command(cmd_name)(getattr(module, cmd_name.replace("-", "_")))
+        return get_command(single)
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, line) for name, (_, line) in COMMANDS.items()])
+
     def invoke(self, ctx: Any) -> Any:
         try:
             return super().invoke(ctx)
@@ -70,34 +99,6 @@ def root(
 ) -> None:
     """Forecast how each member of a legislature will vote. Start with `rollcall demo`."""
     leading_workspace.set(workspace)
-
-
-for command in (
-    run.demo,
-    fetch.fetch,
-    ingest.ingest,
-    predict.predict,
-    split.split,
-    graphs.influence,
-    graphs.embed_bills,
-    graphs.similarity,
-    modelling.train,
-    modelling.rank,
-    modelling.ratio,
-    evaluate.evaluate,
-    run.run,
-    backtest.backtest,
-    sweep.sweep,
-    reproduce.reproduce,
-    topics.topics,
-    classify.classify,
-    analyze.analyze,
-    report.report,
-    workspace.status,
-    workspace.export,
-    workspace.gc,
-):
-    app.command()(command)
 
 
 def main() -> None:

@@ -1,15 +1,18 @@
 """Terminal output. Nothing here reads markup, so text from users' files stays text."""
 
+from __future__ import annotations
+
 import json
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, TypeVar
-
-from rich.console import Console
-from rich.text import Text
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from rollcall_cli.progress import Reporter
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.text import Text
 
 T = TypeVar("T")
 
@@ -18,10 +21,14 @@ _NUMBER = re.compile(r"[-+−<>]?[\d.,]+%?|")
 
 
 def plain(value: object, style: str = "") -> Text:
+    from rich.text import Text
+
     return Text(_CONTROL.sub(" ", "" if value is None else str(value)), style=style)
 
 
 def console(*, stderr: bool = False) -> Console:
+    from rich.console import Console
+
     made = Console(stderr=stderr, markup=False, highlight=False, emoji=False)
     if not made.is_terminal:
         made.width = 130  # a log or a pipe has no edge to wrap at

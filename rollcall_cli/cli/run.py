@@ -15,9 +15,9 @@ from rollcall_cli.cli.common import (
     absolute,
     announce,
     as_json,
-    named_workspace,
     open_workspace,
 )
+from rollcall_cli.cli.location import named_workspace
 from rollcall_cli.cli.plans import SetOption, make_plan
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.options import LEARNED
@@ -36,15 +36,11 @@ _SHOW = {
     "ratio": modelling.show_shares,
     "evaluate": evaluate.show,
 }
-_SYNTHETIC = (
-    "The sample legislature is synthetic: its members, bills and votes are invented, and so are its scores."
-)
+_SYNTHETIC = "The sample legislature is synthetic: its members, bills and votes are invented, and so are its scores."
 
 
 def run(
-    paths: Annotated[
-        list[Path] | None, typer.Argument(metavar="[PATH...]", help="Sources to ingest first.")
-    ] = None,
+    paths: Annotated[list[Path] | None, typer.Argument(metavar="[PATH...]", help="Sources to ingest first.")] = None,
     model: modelling.ModelOption = None,
     preset: PresetOption = None,
     chamber: split.ChamberOption = None,
@@ -96,9 +92,7 @@ def demo(
     plan, opened = make_plan(locals()), Workspace(named_workspace(workspace) or Path("rollcall-demo"))
     corpus = opened.current("ingest")
     if corpus and [Path(path).parts[-2:] for path in corpus.parameters["paths"]] != [SAMPLE_DIR.parts[-2:]]:
-        raise RollcallError(
-            f"{opened.root} holds another corpus. Give the demo a new folder with --workspace."
-        )
+        raise RollcallError(f"{opened.root} holds another corpus. Give the demo a new folder with --workspace.")
     render.tell(_SYNTHETIC, "yellow")
     _ingest(opened, [SAMPLE_DIR])
     outcome = _run_chain(opened, plan, show_each=not json)
@@ -106,9 +100,7 @@ def demo(
         render.print_json(as_json(outcome) | {"synthetic": True})
         return
     render.say(f"\n{_SYNTHETIC}", "yellow")
-    render.say(
-        f'Next, a whip count: rollcall predict --workspace {opened.root} --title "Lower the income tax"'
-    )
+    render.say(f'Next, a whip count: rollcall predict --workspace {opened.root} --title "Lower the income tax"')
 
 
 def _ingest(workspace: Workspace, paths: list[Path]) -> None:
