@@ -149,7 +149,7 @@ def test_an_exported_table_can_be_swapped_back_in(demo, tmp_path, stage):
     demo(stage, "--from", tmp_path / "own.csv")
     assert_frame_equal(demo.table(stage), before, check_dtypes=False)
     (tmp_path / "own.csv").unlink()
-    assert demo.json("run", "--set", "train.epochs=1")["swapped"] == [stage]
+    assert demo.json("run", "--set", "train.epochs=1", "--device", "cpu", "--seed", 0)["swapped"] == [stage]
 
 
 def test_swapped_shares_decide_the_cut(demo, tmp_path):

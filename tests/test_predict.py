@@ -9,6 +9,7 @@ import pytest
 from congress_files import write_congress
 
 from rollcall_cli.sample import SAMPLE_DIR
+from rollcall_cli.sources.lookup import find_member
 
 DRAFT = ("predict", "--title", "To expand public funding for crop insurance")
 MEADOW, HARBOR = "Fay Acorn", "Bo Walnut"
@@ -76,6 +77,10 @@ def test_pins_hold_and_move_the_pinned_members_colleagues(trained, plain, tmp_pa
     pinned = trained.json(*DRAFT, "--sponsor", MEADOW, "--pin", pins)
     assert support(pinned, "Harbor", pinned=True) == 1
     assert support(pinned, "Harbor", pinned=False) > sum(m["p_yea"] for m in harbor[:-5]) / len(harbor[:-5]) + 0.1
+    rebel = write(tmp_path / "rebel.csv", f"id,name,position\n1,{plain['members'][0]['name']},nay\n")
+    after_rebel = trained.json(*DRAFT, "--sponsor", MEADOW, "--pin", rebel)
+    assert after_rebel["p_pass"] < plain["p_pass"]
+    assert support(after_rebel, "Harbor") < support(plain, "Harbor") + 0.01
     typed = "Whip list\r\n\r\nName;Vote\r\n" + "".join(f" {m['name'].upper()} ;Aye\r\n" for m in harbor[-5:])
     saved = write(tmp_path / "saved.csv", typed + f"{MEADOW};undecided\r\n;\r\n", "utf-16")
     assert trained.json(*DRAFT, "--sponsor", MEADOW, "--pin", saved) == pinned
@@ -98,6 +103,35 @@ def test_a_roster_can_change_the_majority(trained, plain, tmp_path):
     assert (count["majority"], len(count["members"])) == ("Harbor", 37)
     assert sum(member["newcomer"] for member in count["members"]) == 7
     assert support(count, "Meadow") > 0.5 > support(count, "Harbor")
+
+
+def test_a_roster_is_matched_by_name_and_its_oddities_are_named(trained, plain, tmp_path):
+    rows = [f"{n},{m['name']},{m['party']},Somewhere" for n, m in enumerate(plain["members"]) if m["name"] != MEADOW]
+    roster = write(tmp_path / "r.csv", "\n".join(["id,name,party,state", *rows, "99,Fay Akorn,Medow,Coast"]))
+    count = trained.json(*DRAFT, "--roster", roster)
+    assert [member["name"] for member in count["members"] if member["newcomer"]] == ["Fay Akorn"]
+    notes = " ".join(count["notes"])
+    assert "Fay Akorn (or is it Fay Acorn" in notes and "party names in training: Medow" in notes
+
+
+def test_a_minority_bill_comes_with_a_caution(trained, plain):
+    count = trained.json(*DRAFT, "--sponsor", "walnut")
+    assert count["sponsor"]["name"] == HARBOR and count["notes"][0].startswith("Caution: this is a minority bill")
+    assert not any(note.startswith("Caution") for note in plain["notes"])
+
+
+@pytest.mark.parametrize(
+    ("typed", "place"),
+    [("Quill of New Jersey", 1), ("Rep. Quill, Ada H. [R-NJ-4]", 1), ("quill (D-CA-12)", 0), ("Núñez", 2), ("z2", 2)],
+)
+def test_names_as_clerks_write_them(typed, place):
+    people = [("Ada Quill", "D", "CA"), ("Ada Quill", "R", "NJ"), ("Bo Nunez", "R", "CA")]
+    members = [{"member_id": f"Z{n}", "name": p[0], "party": p[1], "state": p[2]} for n, p in enumerate(people)]
+    assert find_member(members, typed) == place
+
+
+def test_dates_in_a_file_of_many_are_refused_rather_than_ignored(trained, tmp_path):
+    assert "use --date" in trained.error("predict", "--file", write(tmp_path / "b.csv", "bill,date\nAB 5,2023-02-01\n"))
 
 
 def test_one_members_forecast_is_explained(trained, plain):
@@ -125,7 +159,7 @@ def test_a_drafts_text_is_read_from_a_file(trained, tmp_path):
     assert "teacher pay" in trained.json("predict", "--text-file", text)["similar"][0]["title"]
 
 
-def test_a_past_date_seats_that_days_members_and_warns_of_nothing_later(trained):
+def test_a_past_date_seats_that_days_members(trained):
     count = trained.json("predict", "--bill", "AB 5", "--date", "June 1, 2022")
     rolls = pl.read_csv(SAMPLE_DIR / "rollcalls.csv").filter(pl.col("date") <= "2022-06-01")
     sitting = pl.read_csv(SAMPLE_DIR / "ballots.csv").filter(rollcall_id=rolls["rollcall_id"][-1])["member_id"]
@@ -144,6 +178,11 @@ def test_delegates_vote_on_amendments_only(cli, tmp_path):
             path.write_text(json.dumps(vote))
     cli("ingest", folder)
     assert [len(cli.json(*DRAFT, "--motion", motion)["members"]) for motion in ("passage", "amendment")] == [30, 31]
+    cloture = [
+        cli.json("predict", "--title", title, "--motion", "cloture") for title in ("A tax", "Ada Quill to be a Judge")
+    ]
+    assert [count["threshold"] for count in cloture] == ["3/5", "1/2"]
+    assert "a new Congress opens" in cli(*DRAFT, "--date", "2025-01-03").stdout
 
 
 @pytest.mark.parametrize(
@@ -169,7 +208,7 @@ def test_wrong_questions(trained, args, status, message):
     [
         ("--pin", "member,position\nFay Acorn,maybe\n", "line 2: position is 'maybe'"),
         ("--pin", "member,position\nFay Acorn,yea\nM01,nay\n", "line 3: Fay Acorn has another position"),
-        ("--pin", "member,position\nNobody Atall,yea\n", "line 2: No sitting member is called"),
+        ("--pin", "member,position\nNobody Atall,yea\n", "line 2: No member on the roll of 2023-11-08 is called"),
         ("--pin", "Fay Acorn,yea\nBo Walnut,nay\n", "a header row with member and position"),
         ("--roster", "name\nNova Ink\n", "line 2: 'Nova Ink' is new to the corpus"),
         ("--roster", "name\nFay Acorn\nM01\n", "line 3: 'M01' is there twice"),

@@ -71,7 +71,7 @@ def predict(
     question = request.Question(
         bill=bill,
         title=title,
-        text=text_file and request.read_text(text_file),
+        text=request.read_text(text_file) if text_file else None,
         sponsor=sponsor,
         cosponsors=tuple(cosponsor or ()),
         mover=mover,

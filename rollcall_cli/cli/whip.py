@@ -68,6 +68,11 @@ def show(count: Summary) -> None:
     render.say()
     render.say(": ".join(filter(None, (count["bill_id"], render.shorten(count["title"], 100)))), "bold")
     render.say("{motion} in the {chamber}, as if held on {date}".format_map(count))
+    for role in ("sponsor", "mover"):
+        if person := count[role]:
+            party = f" ({person['party']})" if person["party"] else ""
+            signed = f", with {count['cosponsors']} cosponsors" if role == "sponsor" else ""
+            render.say(f"{role.title() + ':':16}{person['name']}{party}{signed}")
     render.say("Expected yeas:  {:.0f} (90% interval: {} to {})".format(count["expected_yeas"], *count["interval"]))
     assumed = ", assumed from the motion" if count["threshold_assumed"] else ""
     render.say(
@@ -91,7 +96,7 @@ def _explain(member: Summary) -> None:
 def show_many(counts: list[Summary]) -> None:
     render.table(
         f"If the votes are held in the {counts[0]['chamber']}; --csv or --json gives every member",
-        ("Bill", "Title", "Motion", "Expected yeas", "90% interval", "Needed", "Chance to pass"),
+        ("Bill", "Title", "Motion", "Expected yeas", "90% interval", "Needed", "Chance to pass", ""),
         [
             (
                 count["bill_id"],
@@ -101,6 +106,7 @@ def show_many(counts: list[Summary]) -> None:
                 "{} to {}".format(*count["interval"]),
                 count["votes_needed"],
                 chance(count["p_pass"]),
+                "caution" * any(note.startswith("Caution") for note in count["notes"]),
             )
             for count in counts
         ],
@@ -115,4 +121,4 @@ def show_many(counts: list[Summary]) -> None:
 def _show_notes(counts: list[Summary]) -> None:
     render.say()
     for note in notes(counts):
-        render.say(note, "dim")
+        render.say(note, "bold yellow" if note.startswith("Caution") else "dim")

@@ -25,7 +25,7 @@ KNOWN_OF_ROLLCALL = (
     "mover_id", "threshold", "threshold_base", "threshold_assumed",
 )  # fmt: skip
 _KNOWN_OF_BILL = ("bill_id", "introduced", "title", "short_title", "policy_area", "committees", "sponsor_id")
-_SUMMARY_CHARACTERS = 1500  # TextRank's time grows faster than the text, and summaries reach 342,000
+SUMMARY_CHARACTERS = 1500  # TextRank's time grows faster than the text, and summaries reach 342,000
 
 
 def build_view(corpus: Corpus, period: Period, seed: int) -> View:
@@ -39,9 +39,7 @@ def build_view(corpus: Corpus, period: Period, seed: int) -> View:
     n_train = int((rollcalls["role"] != "test").sum())
 
     seats = _ballots(corpus, rollcalls["rollcall_id"])
-    first_row = seats.group_by(pl.col("member_id").cast(pl.String)).agg(
-        newcomer=pl.col("row").min() >= n_train
-    )
+    first_row = seats.group_by(pl.col("member_id").cast(pl.String)).agg(newcomer=pl.col("row").min() >= n_train)
     members = _members(corpus, first_row.sort("newcomer", "member_id"))
     first_use = seats.group_by(pl.col("party").cast(pl.String)).agg(pl.col("row").min()).sort("row", "party")
     parties = first_use["party"]
@@ -70,9 +68,7 @@ def build_view(corpus: Corpus, period: Period, seed: int) -> View:
     )
     for name, rows in (("training", view.training), ("test", view.test)):
         if not len(rows) and (name == "training" or period.test_end):
-            raise RollcallError(
-                f"No roll call of the {name} period is the last on a measure. Use --select all."
-            )
+            raise RollcallError(f"No roll call of the {name} period is the last on a measure. Use --select all.")
     return view
 
 
@@ -87,9 +83,7 @@ def with_upcoming(view: View, corpus: Corpus, upcoming: pl.DataFrame, roster: pl
     members = pl.concat([view.members, newcomers.sort("member_id")])
     parties = list(dict.fromkeys([*view.parties, *sorted(roster["party"].unique())]))
     seats = np.full((rollcalls.height, members.height), -1, np.int16)
-    seats[:, positions(roster["member_id"], members["member_id"])] = positions(
-        roster["party"], pl.Series(parties)
-    )
+    seats[:, positions(roster["member_id"], members["member_id"])] = positions(roster["party"], pl.Series(parties))
 
     def widen(matrix: np.ndarray, fill: int) -> np.ndarray:
         return np.pad(matrix, ((0, 0), (0, newcomers.height)), constant_values=fill)
@@ -165,7 +159,7 @@ def _agenda(corpus: Corpus, rollcalls: pl.DataFrame, period: Period) -> pl.DataF
     bills = corpus.bills.filter(voted_on)
     summaries = (
         corpus.summaries.filter(voted_on)
-        .select("bill_id", "date", "latest_only", summary=pl.col("text").str.head(_SUMMARY_CHARACTERS))
+        .select("bill_id", "date", "latest_only", summary=pl.col("text").str.head(SUMMARY_CHARACTERS))
         .sort("date", "bill_id", "summary")
         .collect()
     )
@@ -189,9 +183,7 @@ def _agenda(corpus: Corpus, rollcalls: pl.DataFrame, period: Period) -> pl.DataF
 
 def _join_earlier(rollcalls: pl.DataFrame, dated: pl.DataFrame) -> pl.DataFrame:
     """Attach to each roll call its bill's last row that is dated strictly before it."""
-    return rollcalls.join_asof(
-        dated, on="date", by="bill_id", allow_exact_matches=False, check_sortedness=False
-    )
+    return rollcalls.join_asof(dated, on="date", by="bill_id", allow_exact_matches=False, check_sortedness=False)
 
 
 def _cosponsored(corpus: Corpus, rollcalls: pl.DataFrame, members: pl.DataFrame) -> np.ndarray:

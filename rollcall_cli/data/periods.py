@@ -61,6 +61,8 @@ def choose_chamber(corpus: Corpus, wanted: str | None) -> str:
 def choose_period(corpus: Corpus, options: SplitOptions) -> Period:
     if options.test_year and (options.test_start or options.test_end):
         raise UsageError("Give either --test-year or --test-start and --test-end.")
+    if options.train_start and options.train_years != SplitOptions.train_years:
+        raise UsageError("Give either --train-start or --train-years.")
     chamber = choose_chamber(corpus, options.chamber)
     held = floor_votes(corpus, chamber)
     dates = held["date"]
@@ -84,14 +86,10 @@ def choose_period(corpus: Corpus, options: SplitOptions) -> Period:
     span = f"Its roll calls run from {dates[0]} to {dates[-1]}; choose a period within them with `rollcall split`."
     for name, start, end in (("test", test_start, test_end), ("training", train_start, test_start - DAY)):
         if end and not dates.is_between(start, end).any():
-            raise RollcallError(
-                f"The {chamber} has no roll call in the {name} period, {start} to {end}. {span}"
-            )
+            raise RollcallError(f"The {chamber} has no roll call in the {name} period, {start} to {end}. {span}")
     usual: Selection = "last-per-measure" if us_congress and chamber == "house" else "all"
     select = "all" if options.open_ended else options.select or usual
-    return Period(
-        chamber, us_congress, train_start, test_start, test_end, select, options.information, options.text
-    )
+    return Period(chamber, us_congress, train_start, test_start, test_end, select, options.information, options.text)
 
 
 def _default_test_start(dates: pl.Series, end: dt.date) -> dt.date:

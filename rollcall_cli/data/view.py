@@ -42,7 +42,7 @@ class View:
     @cached_property
     def veteran(self) -> np.ndarray:
         """By member: was seated in the training period."""
-        return self.seated[: self.n_train].any(axis=0)
+        return np.asarray(self.seated[: self.n_train].any(axis=0))
 
     @cached_property
     def days(self) -> np.ndarray:

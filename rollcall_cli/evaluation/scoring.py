@@ -30,9 +30,7 @@ HEADLINE = (
 
 def baseline_rankings(view: View) -> dict[str, Ranking]:
     inputs = Inputs(view)
-    return {
-        name: rule.rank(inputs, rule.fit(inputs, TrainOptions(), SILENT)) for name, rule in BASELINES.items()
-    }
+    return {name: rule.rank(inputs, rule.fit(inputs, TrainOptions(), SILENT)) for name, rule in BASELINES.items()}
 
 
 def implied_shares(ranking: Ranking, seated: np.ndarray) -> np.ndarray:
@@ -108,15 +106,11 @@ def tally_scores(totals: pl.DataFrame) -> dict[str, float | None]:
         (pl.col("p_pass") - passed) ** 2,
         (pl.col("base_rate") - passed) ** 2,
     )
-    return totals.select(v.mean().alias(name) for name, v in zip(scores, values, strict=True)).row(
-        0, named=True
-    )
+    return totals.select(v.mean().alias(name) for name, v in zip(scores, values, strict=True)).row(0, named=True)
 
 
-def slice_scores(
-    view: View, actual: np.ndarray, rankings: Mapping[str, Ranking]
-) -> dict[str, dict[str, Any]]:
-    hits = {name: ranking.predicted == actual for name, ranking in rankings.items()}
+def slice_scores(view: View, actual: np.ndarray, rankings: Mapping[str, Ranking]) -> dict[str, dict[str, Any]]:
+    hits = {name: np.asarray(ranking.predicted == actual) for name, ranking in rankings.items()}
     return {
         name: {
             "ballots": int(mask.sum()),

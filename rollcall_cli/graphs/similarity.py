@@ -20,14 +20,12 @@ def unit_rows(vectors: np.ndarray) -> np.ndarray:
 
 def centered(vectors: np.ndarray, training: np.ndarray) -> np.ndarray:
     """Subtract the training bills' mean. A bill with no text keeps its zero vector, and so no edges."""
-    has_text = vectors.any(axis=1)
+    has_text = np.asarray(vectors.any(axis=1))
     known = training[has_text[training]]
     return vectors - has_text[:, None] * vectors[known].mean(axis=0) if len(known) else vectors
 
 
-def nearest(
-    vectors: np.ndarray, rows: np.ndarray, training: np.ndarray, neighbors: int, measure: np.ndarray
-) -> Edges:
+def nearest(vectors: np.ndarray, rows: np.ndarray, training: np.ndarray, neighbors: int, measure: np.ndarray) -> Edges:
     """Join each of `rows` to its nearest `training` rows by cosine, or to all when `neighbors` is 0.
 
     Roll calls on one measure share a text and are not each other's neighbours. A cosine of zero or

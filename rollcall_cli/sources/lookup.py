@@ -8,6 +8,7 @@ from typing import Any
 import polars as pl
 
 from rollcall_cli.errors import RollcallError
+from rollcall_cli.sources.congress import STATE_CODES
 from rollcall_cli.sources.names import words
 
 Member = Mapping[str, Any]  # has member_id and name, and may have party and state
@@ -17,10 +18,14 @@ _LISTED = 8
 class NoSuchMemberError(RollcallError):
     """Nobody fits, as opposed to several."""
 
+    near_misses: Sequence[str] = ()
+
 
 def find_member(members: Sequence[Member], wanted: str, *, among: str = "sitting member") -> int:
     """Return the place of the one member with this id or name. A state or party narrows a name: "Smith (NJ)"."""
-    typed = set(words(wanted))
+    spelled = re.sub(r"(?<=\bof )[\w ]+$|(?<=\()[\w ]+(?=\))", lambda state: state_code(state[0]), wanted)
+    typed = {word for word in words(spelled) if not word.isdigit()}  # a district's number settles nothing
+    initials = {party for member in members for party in words(member.get("party"))}  # others are middle initials
     tests = (
         lambda m: m["member_id"] == wanted,
         lambda m: m["member_id"].casefold() == wanted.strip().casefold(),
@@ -28,7 +33,8 @@ def find_member(members: Sequence[Member], wanted: str, *, among: str = "sitting
         lambda m: typed == set(words(m["name"])[-1:]),
         lambda m: (
             typed & set(words(m["name"]))
-            and typed - {"of"} <= {*words(m["name"]), *words(m.get("state")), *words(m.get("party"))}
+            and {word for word in typed - {"of"} if len(word) > 1 or word in initials}
+            <= {*words(m["name"]), *words(m.get("state")), *words(m.get("party"))}
         ),
     )
     for test in tests:
@@ -47,7 +53,14 @@ def find_member(members: Sequence[Member], wanted: str, *, among: str = "sitting
     close = difflib.get_close_matches(" ".join(words(wanted)), spellings, 3, cutoff=0.7)
     labels = list(dict.fromkeys(_label(member) for spelling in close for member in spellings[spelling]))[:4]
     remedy = f"Did you mean {' or '.join(labels)}?" if labels else "`rollcall export members -o FILE` lists everyone."
-    raise NoSuchMemberError(f"No {among} is called {wanted!r}. {remedy}")
+    error = NoSuchMemberError(f"No {among} is called {wanted!r}. {remedy}")
+    error.near_misses = labels
+    raise error
+
+
+def state_code(state: str) -> str:
+    """Return a US state's postal code for its name, and anything else as it is."""
+    return STATE_CODES.get(state.strip().lower(), state)
 
 
 def _label(member: Member) -> str:

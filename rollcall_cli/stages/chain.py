@@ -56,10 +56,16 @@ class CurrentChain(Chain):
             return self.workspace.current(stage)
         return None
 
+    def _recomputes(self, stage: str) -> bool:
+        """Whether the plan asks for the stage's own output, in place of a table that came by `--from`."""
+        asked = set(self.plan.values.get(stage, ())) - {"seed", "device"}
+        new_model = stage in ("rank", "ratio") and "model" in self.plan.values.get("train", ())
+        return bool(asked) or new_model or stage == "evaluate"
+
     def _keep(self, stage: str) -> Outcome | None:
         """Keep a table that came by `--from` while it is fresh, even if its file has gone."""
         previous = self._previous(stage)
-        if not (previous and previous.parameters.get("source")) or self.plan.values.get(stage) or stage == "evaluate":
+        if not (previous and previous.parameters.get("source")) or self._recomputes(stage):
             return None
         self.get("split")
         if stale_because(self.workspace, previous) or not self.workspace.find(previous.manifest.recipe):
@@ -76,8 +82,7 @@ class CurrentChain(Chain):
             preset = trained.parameters["preset"]
         if stage == "split" and {"test_year", "test_start"} & given.keys():
             kept |= dict.fromkeys(("test_year", "train_start", "test_start", "test_end"))
-        if stage == "evaluate":
-            kept |= {"source": None, "against": None}  # those files were scored once; `run` scores the model
-        if given:
+        kept.pop("against", None)  # that file was for one comparison
+        if self._recomputes(stage) and "source" not in given:
             kept.pop("source", None)
         return make_options(stage, kept | dict(given), preset)

@@ -30,14 +30,12 @@ def build(job: Job[EvaluateOptions]) -> dict[str, Any]:
     rankings = {"model": ranking} | baselines
     if job.options.against:
         rankings["against"] = _read(job.options.against, view)
-    totals = pl.concat(
-        [shares, scoring.totals_by_rollcall(actual, rankings), _results(corpus, view)], how="horizontal"
-    )
+    totals = pl.concat([shares, scoring.totals_by_rollcall(actual, rankings), _results(corpus, view)], how="horizontal")
     job.out.table("rollcalls", totals)
     rivals = {name: scoring.score(actual, rival) for name, rival in rankings.items() if name != "model"}
     headlines = {name: {key: scores[key] for key in scoring.HEADLINE} for name, scores in rivals.items()}
     swapped = [stage for stage, artifact in job.inputs.items() if artifact.parameters.get("source")]
-    model = job.inputs["train"].parameters["model"] if "train" in job.inputs else "your own"
+    model = job.inputs["train"].parameters["model"] if "train" in job.inputs and "rank" not in swapped else "your own"
     return {
         # In the name itself, so that no table or page can show the oracle's figures without the word.
         "model": f"{model} (oracle)" if _is_oracle(job) else model,
@@ -85,9 +83,7 @@ def _decode(job: Job[EvaluateOptions], view: View) -> tuple[Ranking, pl.DataFram
 def _results(corpus: Corpus, view: View) -> pl.DataFrame:
     """Return whether each test roll call passed, and the share that passed in training."""
     recorded = corpus.rollcalls.select("rollcall_id", "passed").collect()
-    passed = view.agenda.select("rollcall_id").join(recorded, "rollcall_id", "left", maintain_order="left")[
-        "passed"
-    ]
+    passed = view.agenda.select("rollcall_id").join(recorded, "rollcall_id", "left", maintain_order="left")["passed"]
     base_rate = pl.lit(passed.gather(view.training).mean(), pl.Float64)
     return passed.gather(view.test).to_frame().with_columns(base_rate=base_rate)
 
@@ -99,9 +95,7 @@ def _read(path: str, view: View) -> Ranking:
     table = UserTable.read(path, ("rollcall_id", "member_id", "predicted"))
     table.ballot_places(view)
     choice = parse_choices(table.rows, "predicted", table.path).cast(pl.String)
-    table.refuse(
-        np.asarray(choice.is_null()), ["predicted"], f"is not one of {', '.join(CLASSES)}. Correct it"
-    )
+    table.refuse(np.asarray(choice.is_null()), ["predicted"], f"is not one of {', '.join(CLASSES)}. Correct it")
     checked = table.rows.select(
         "rollcall_id", "member_id", predicted=choice.replace(["present", "absent"], "not_voting")
     )

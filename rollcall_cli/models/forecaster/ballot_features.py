@@ -148,7 +148,7 @@ def _company(evidence: Evidence, pull: np.ndarray) -> Columns:
         theirs = np.einsum("rm,rmd->rd", marked, known) / np.sqrt(marked.sum(axis=1, keepdims=True) + 1)
         yield (
             f"company_to_{role}",
-            np.where(marked.any(axis=1)[:, None], np.einsum("rmd,rd->rm", centred, theirs), np.nan),
+            np.where(marked.any(axis=1, keepdims=True), np.einsum("rmd,rd->rm", centred, theirs), np.nan),
         )
 
 

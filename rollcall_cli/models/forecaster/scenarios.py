@@ -17,7 +17,8 @@ from rollcall_cli.models.forecaster.placement import regress
 from rollcall_cli.models.forecaster.support import Support, outcomes
 
 DRAWS = 4000
-_FEWEST_EFFECTIVE = 60
+_LEAST_EFFECTIVE = 0.15  # the share of the analogues that must still count after pins
+_OWN_REASONS = 0.2  # the chance that a pinned position says nothing of anyone else
 _UNANIMOUS = 3e-4  # how near 0 or 1 a share may come, so that its log odds are finite
 
 
@@ -97,11 +98,20 @@ class Scenarios:
 
         stated = (pins >= 0) & (pins != NOT_VOTING)
         chance = np.where(pins[stated] == YEA, yea[:, stated], 1 - yea[:, stated])
-        weights = _tempered(np.log(chance + 1e-3).sum(axis=1))
+        evidence = np.log((1 - _OWN_REASONS) * chance + _OWN_REASONS / 2)
+        weights = _tempered(evidence.sum(axis=1), pick)
+        # A group follows the pins of groups that rise and fall with it. Otherwise a rebel's nay would
+        # be read as a sign that the other side is for the bill, and could raise its chances.
+        together = np.cov(self.shares.T, bias=True) >= 0
+        for group in np.unique(self.group):
+            members = self.group == group
+            heeded = _tempered(evidence[:, together[group, self.group[stated]]].sum(axis=1), pick)
+            moved = _shift_to(logit(yea[:, members], 1e-6), heeded @ yea[:, members], axis=0, weights=weights)
+            yea[:, members] = special.expit(moved)
         yea[:, stated] = pins[stated] == YEA
         absent[:, pins >= 0] = pins[pins >= 0] == NOT_VOTING
         yes, no = yea * (1 - absent), (1 - yea) * (1 - absent)
-        probabilities = np.column_stack([weights @ part / weights.sum() for part in (yes, no, absent)])
+        probabilities = np.column_stack([weights @ part for part in (yes, no, absent)])
         probabilities[pins >= 0] = np.eye(3)[pins[pins >= 0]]  # exactly, which the sums above are not
         tie = yea[:, tie_breakers].sum(axis=1) > tie_breakers.sum() / 2
         counts = (yes.sum(axis=1), (1 - absent).sum(axis=1), (yes * (1 - yea)).sum(axis=1), tie, weights)
@@ -114,21 +124,24 @@ def _place(forecasts: np.ndarray) -> np.ndarray:
     return np.column_stack([logit(support.shares, 0.01), 3 * support.split, logit(support.absence)])
 
 
-def _shift_to(odds: np.ndarray, mean: np.ndarray, axis: int, steps: int = 12) -> np.ndarray:
+def _shift_to(
+    odds: np.ndarray, mean: np.ndarray, axis: int, steps: int = 12, weights: np.ndarray | None = None
+) -> np.ndarray:
     """Add to log odds whatever makes their probabilities average `mean` along an axis (Newton's method)."""
     for _ in range(steps):
         p = special.expit(odds)
-        gap = mean - p.mean(axis=axis, keepdims=True)
-        odds = odds + np.clip(gap / ((p * (1 - p)).mean(axis=axis, keepdims=True) + 1e-9), -2, 2)
+        reached, slope = (np.average(values, axis, weights, keepdims=True) for values in (p, p * (1 - p)))
+        odds = odds + np.clip((mean - reached) / (slope + 1e-9), -2, 2)
     return odds
 
 
-def _tempered(log_likelihood: np.ndarray) -> np.ndarray:
-    """Turn likelihoods into weights, softened until enough scenarios still count to give an interval."""
+def _tempered(log_likelihood: np.ndarray, analogue: np.ndarray) -> np.ndarray:
+    """Turn the draws' likelihoods into weights that add up to 1, softened until they rest on enough analogues."""
     power = 1.0
     while True:
         weights = np.exp(power * (log_likelihood.astype(np.float64) - log_likelihood.max()))
-        if weights.sum() ** 2 / (weights**2).sum() >= _FEWEST_EFFECTIVE:
+        weights /= weights.sum()
+        if 1 / (np.bincount(analogue, weights) ** 2).sum() >= _LEAST_EFFECTIVE * (analogue.max() + 1):
             return weights
         power *= 0.8
 

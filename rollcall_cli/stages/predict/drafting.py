@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from rollcall_cli.data.as_of import KNOWN_OF_ROLLCALL
+from rollcall_cli.data.as_of import KNOWN_OF_ROLLCALL, SUMMARY_CHARACTERS
 from rollcall_cli.data.corpus import SCHEMAS, Corpus
 from rollcall_cli.data.periods import DAY
 from rollcall_cli.data.view import View
@@ -18,6 +18,8 @@ from rollcall_cli.sources.motions import is_rule
 from rollcall_cli.stages.predict.request import Question
 from rollcall_cli.stages.predict.seating import Roster
 
+_NOMINATION = re.compile(r"\bnominat|, of [\w ]+, to be |^[^,]+ to be (an? |the )?[A-Z]|^Nominat")
+_MAJORITY_CLOTURE = dt.date(2013, 11, 21)
 _DRAFT = "(draft)"
 _CONSTITUTIONAL = re.compile(r"proposing an? .*amendment to the constitution", re.IGNORECASE)
 
@@ -36,7 +38,7 @@ def draft(
     seated = roster.members.to_dicts()
 
     def member_id(name: str | None) -> str | None:
-        return seated[find_member(seated, name)]["member_id"] if name else None
+        return seated[find_member(seated, name, among=roster.among)]["member_id"] if name else None
 
     record = _record(corpus, view, bill_id, day, notes)
     if question.title:
@@ -46,6 +48,10 @@ def draft(
     signed = [{"bill_id": key, "member_id": member_id(name), "joined": eve} for name in question.cosponsors]
     summaries = corpus.summaries
     if question.text:
+        if len(question.text) > SUMMARY_CHARACTERS:
+            notes.append(
+                f"Only the first {SUMMARY_CHARACTERS:,} characters of the text are read; a summary works best."
+            )
         summary = {"bill_id": key, "date": eve, "text": question.text, "latest_only": False}
         summaries = _with_rows(summaries.filter(pl.col("bill_id") != key), "summaries", [summary])
     corpus = replace(
@@ -65,6 +71,10 @@ def draft(
         notes.append("An amendment's author says most about how it will go. Name one with --mover.")
     same_type = alike.filter(pl.col("measure_type").eq_missing(record["measure_type"]))
     threshold, base = _usual_threshold(view, alike, motion, record)
+    if motion == "cloture" and view.period.us_congress and not question.threshold:
+        if _NOMINATION.search(record["title"] or "") and day >= _MAJORITY_CLOTURE:
+            threshold, base = "1/2", "voting"
+        notes.append(f"Cloture is taken to need {threshold}: 3/5 on legislation, 1/2 on a nomination. See --threshold.")
     if question.threshold and question.threshold != threshold and view.period.us_congress:
         base = congress.threshold(question.threshold, view.period.chamber, motion)[1]
     rollcall = {

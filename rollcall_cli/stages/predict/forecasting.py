@@ -25,6 +25,7 @@ from rollcall_cli.stages.chain import Chain
 from rollcall_cli.stages.engine import Outcome, require
 from rollcall_cli.stages.loading import load_corpus, load_view
 from rollcall_cli.stages.model_inputs import load_inputs, load_trained
+from rollcall_cli.stages.predict.caveats import cautions, caveats
 from rollcall_cli.stages.predict.drafting import Upcoming, draft
 from rollcall_cli.stages.predict.request import Question
 from rollcall_cli.stages.predict.seating import Roster, latest_roll, read_pins, read_roster
@@ -35,7 +36,6 @@ from rollcall_cli.store.workspace import Workspace
 from rollcall_cli.text.keywords import keyword_vector, keywords
 
 _COMPARED = 300  # neighbours searched for earlier bills to show
-_STALE_DAYS = 90
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,8 @@ def predict(
     """Return a whip count for each question. Every input is checked before anything is trained."""
     ingest = require(workspace, "ingest")
     corpus = load_corpus(ingest)
-    plan = plan.set("train", model="forecaster").set("split", open_ended=True, information="live", test_start=date)
+    plan = plan.set("train", model="forecaster").set("split", open_ended=True, test_start=date)
+    plan = plan.set("split", information="live", text="as-of")
     period = choose_period(corpus, plan.options("split"))
     # Spelled out, so that all the dates between two roll calls share one model.
     plan = plan.set("split", chamber=period.chamber, test_start=period.test_start)
@@ -84,9 +85,14 @@ def predict(
         voters = roster.voting_on(upcoming.rollcall["motion"][0])
         extended = with_upcoming(view, upcoming.corpus, upcoming.rollcall, voters)
         seated = voters[np.argsort(extended.columns(voters["member_id"]))]
-        pins = read_pins(pin_file, seated) if pin_file else None
+        pins = read_pins(pin_file, seated, roster.among) if pin_file else None
         return _Ready(
-            bill_id, upcoming, extended, seated, pins, find_member(seated.to_dicts(), member) if member else None
+            bill_id,
+            upcoming,
+            extended,
+            seated,
+            pins,
+            find_member(seated.to_dicts(), member, among=roster.among) if member else None,
         )
 
     for question in questions[1:]:
@@ -179,6 +185,8 @@ def _count(
         "title": asked["short_title"] or asked["title"] or (asked["summary"] or "")[:120] or ready.bill_id,
         "date": str(asked["date"]),
         **{key: asked[key] for key in ("motion", "threshold", "threshold_base", "threshold_assumed")},
+        **{role: _person(members, asked[f"{role}_id"]) for role in ("sponsor", "mover")},
+        "cosponsors": int(view.cosponsored[-1].sum()),
         "votes_needed": tally.needed,
         "expected_yeas": float(probabilities[:, 0].sum()),
         "interval": [tally.low, tally.high],
@@ -191,7 +199,12 @@ def _count(
         "swing": whip.swing_members(members),
         "defectors": whip.likely_defectors(members),
         "similar": similar.drop("row").to_dicts(),
-        "notes": ready.upcoming.notes + _caveats(view, members, roster, age, date),
+        "notes": [
+            *cautions(view, roster),
+            *ready.upcoming.notes,
+            *roster.notes,
+            *caveats(view, members, roster, age, date),
+        ],
     }
     if ready.member is not None:
         column = int(columns[ready.member])
@@ -200,19 +213,8 @@ def _count(
     return count
 
 
-def _caveats(view: View, members: pl.DataFrame, roster: Roster, age: int | None, date: dt.date | None) -> list[str]:
-    notes = []
-    if age is not None:
-        old = " Ingest newer votes, or give --roster, if the chamber has changed." if age > _STALE_DAYS else ""
-        notes.append(f"The members are those on the roll of {roster.date}, {age:,} days old.{old}")
-    earlier = view.agenda[: view.n_train].filter(pl.Series(view.measure[: view.n_train] == view.measure[-1]))
-    if earlier.height:
-        how = "" if date else " To forecast one of them without hindsight, give its --date."
-        notes.append(f"This measure's earlier roll calls, the last on {earlier['date'][-1]}, inform the forecast.{how}")
-    if newcomers := members["newcomer"].sum():
-        notes.append(f"Newcomers, with few or no votes on record: {newcomers}. Their forecasts are uncertain.")
-    if unknown := sorted(set(members["party"]) - {view.parties[p] for p in np.unique(view.party[: view.n_train])}):
-        notes.append(f"No member voted under these party names in training: {', '.join(unknown)}. Check the spelling.")
-    if not any(view.agenda["text"][: view.n_train]):
-        notes.append("The corpus has no bill text, so the forecast does without it.")
-    return notes
+def _person(members: pl.DataFrame, member_id: str | None) -> dict[str, Any] | None:
+    if member_id is None:
+        return None
+    found = members.filter(pl.col("member_id") == member_id).select("member_id", "name", "party").to_dicts()
+    return found[0] if found else {"member_id": member_id, "name": member_id, "party": None}

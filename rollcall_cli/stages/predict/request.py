@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
-from rollcall_cli.data.vocabulary import MOTIONS
+from rollcall_cli.data.vocabulary import MOTIONS, THRESHOLD_BASES
 from rollcall_cli.errors import RollcallError, UsageError
 from rollcall_cli.sources.cells import date_of
 from rollcall_cli.sources.encoding import as_utf8
@@ -15,6 +15,7 @@ from rollcall_cli.sources.tables import LINE, read_table
 
 _THRESHOLDS = {"majority": "1/2", "simple": "1/2", "simple-majority": "1/2", "three-fifths": "3/5", "two-thirds": "2/3"}
 _COLUMNS = {"bill_id": "bill", "summary": "text", "sponsor_id": "sponsor", "cosponsor": "cosponsors"}
+_COLUMNS |= {"mover_id": "mover", "threshold_base": "base"}
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,9 @@ def read_questions(path: Path, defaults: Question) -> list[Question]:
     table = table.rename({old: new for old, new in _COLUMNS.items() if old in table and new not in table})
     if not {"bill", "title", "text"} & set(table.columns) or table.is_empty():
         raise RollcallError(f"{path} lists no bills. Give it a header with a bill or title column, and a row for each.")
+    for flag in ("date", "chamber"):
+        if flag in table and table[flag].is_not_null().any():
+            raise RollcallError(f"{path} has a {flag} column, but a call has one {flag}. Remove it, and use --{flag}.")
     questions = []
     for row in table.to_dicts():
         place = f"{path}, line {row[LINE]}: "
@@ -87,11 +91,12 @@ def read_questions(path: Path, defaults: Question) -> list[Question]:
             threshold = parse_threshold(row["threshold"]) if row.get("threshold") else defaults.threshold
         except UsageError as error:
             raise RollcallError(f"{place}{error}") from error
+        base = (row.get("base") or "").lower() or defaults.base
+        if base not in (*THRESHOLD_BASES, None):
+            raise RollcallError(f"{place}base is {base!r}. Write one of: {', '.join(THRESHOLD_BASES)}.")
         cosponsors = tuple(filter(None, map(str.strip, re.split(r"[;|]", row.get("cosponsors") or ""))))
         described = {name: row.get(name) for name in ("bill", "title", "text", "sponsor", "mover")}
         questions.append(
-            Question(
-                **described, cosponsors=cosponsors, motion=motion, threshold=threshold, base=defaults.base, place=place
-            )
+            Question(**described, cosponsors=cosponsors, motion=motion, threshold=threshold, base=base, place=place)
         )
     return questions
