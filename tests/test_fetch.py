@@ -5,6 +5,7 @@ import gzip
 import hashlib
 import io
 import json
+import re
 import socket
 import threading
 import zipfile
@@ -149,6 +150,26 @@ def test_ingest_reads_what_was_fetched(cli, fetch, server, local):
     assert (corpus["rollcalls"], corpus["choices"]) == (2, {"yea": 6, "nay": 4, "not_voting": 0})
     assert set(cli.table("rollcalls")["rollcall_id"]) == {"h7-117.2021", "h7-117.2022"}
     assert cli.table("bills").filter(bill_id="hr1-117")["sponsor_id"].to_list() == ["X000000"]
+
+
+def test_three_commands_lead_from_nothing_to_a_forecast(cli, fetch, server):
+    """Over two years, the three Democrats back their own bills and the two Republicans never do."""
+    members, rollcalls = (f"/voteview/{table}/H117_{table}.csv" for table in ("members", "rollcalls"))
+    server.files[members] = re.sub(rb"(2900[34],1,OH),100", rb"\1,200", server.files[members])
+    for n in range(3, 123):
+        day = dt.date(2021, 3, 1) + dt.timedelta(days=5 * n)
+        row = f"117,House,{n},{day},{day.year - 2020},{n + 7},3,2,HR{n},Passed,Orchard Act {n},On Passage,\n"
+        server.files[rollcalls] += row.encode()
+        server.files[VOTES] += "".join(
+            f"117,House,{n},{i},{1 if i < 29003 else 6},99\n" for _, i, _ in MEMBERS
+        ).encode()
+    fetch()
+    cli("ingest", "rollcall-data")
+    forecast = cli.json("predict", "--bill", "hr1-117")
+    assert {member["member_id"]: member["p_yea"] > 0.5 for member in forecast["members"]} == {
+        bioguide: icpsr < 29003 for bioguide, icpsr, _ in MEMBERS
+    }
+    assert forecast["p_pass"] > 0.5
 
 
 def test_only_what_changed_is_downloaded_again(fetch, server, local):

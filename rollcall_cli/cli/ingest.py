@@ -1,5 +1,7 @@
 """`rollcall ingest`."""
 
+import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,18 +14,22 @@ from rollcall_cli.cli.common import (
     Summary,
     WorkspaceOption,
     absolute,
+    announce,
     execute,
     open_workspace,
 )
 from rollcall_cli.cli.split import make_default_split
+from rollcall_cli.errors import RollcallError
 from rollcall_cli.sources.options import DEFAULT_MAX_UNPACKED_GB, DateOrder
-from rollcall_cli.stages.engine import as_parameters, require
+from rollcall_cli.stages.engine import as_parameters, require, run_stage
 from rollcall_cli.stages.settings import make_options
 from rollcall_cli.stages.table import STAGES
+from rollcall_cli.store.artifact import DamagedError
 from rollcall_cli.store.hashing import hash_path
 from rollcall_cli.store.workspace import Workspace
 
 _CONFLICTS_SHOWN = 15
+_OWN_FLAG = re.compile(r"--(codes|date-order|aliases|max-unpacked-gb)")
 
 
 def ingest(
@@ -66,6 +72,35 @@ def ingest(
     base = _base(opened, values) if add else None
     execute("ingest", values | {"base": base}, show, workspace=workspace, json=json, force=force)
     make_default_split(opened)
+
+
+def ingest_first(workspace: Workspace, paths: list[Path], chamber: str | None = None) -> None:
+    """Ingest for a command that lacks `ingest`'s options. The same paths keep those they were last read with."""
+    values: dict[str, Any] = {"paths": [absolute(path) for path in paths], "chamber": chamber}
+    with suppress(DamagedError):
+        current = workspace.current("ingest")
+        if current and {*map(_resolved, current.parameters["paths"])} == {*map(_resolved, paths)}:
+            values = dict(current.parameters)
+            values["base"] = values["base"] and _base(workspace, values)
+    reporter = render.ConsoleReporter()
+    try:
+        outcome = run_stage(workspace, "ingest", make_options("ingest", values), reporter=reporter)
+    except RollcallError as error:
+        if flag := _OWN_FLAG.search(str(error)):
+            raise RollcallError(f"{error} Give {flag[0]} to `rollcall ingest`, then run this again.") from error
+        raise
+    announce(outcome)
+    if not outcome.reused:
+        summary = outcome.artifact.summary
+        for verb, key in (("Skipped", "skipped"), ("Kept", "warnings")):
+            for what, tally in summary[key].items():
+                reporter.note(f"{verb} {what}: {tally['count']:,}.")
+        if conflicts := summary["conflicts"]["count"]:
+            reporter.warn(f"Conflicts between sources: {conflicts:,}. `rollcall ingest` on these paths lists them.")
+
+
+def _resolved(path: Path | str) -> Path:
+    return Path(path).resolve()
 
 
 def _base(workspace: Workspace, values: dict[str, Any]) -> str | None:

@@ -12,18 +12,18 @@ from rollcall_cli.cli.common import (
     PresetOption,
     SeedOption,
     WorkspaceOption,
-    absolute,
     announce,
     as_json,
     open_workspace,
 )
+from rollcall_cli.cli.ingest import ingest_first
 from rollcall_cli.cli.location import named_workspace
 from rollcall_cli.cli.plans import SetOption, make_plan
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.options import LEARNED
 from rollcall_cli.stages.chain import CurrentChain
-from rollcall_cli.stages.engine import Outcome, run_stage
-from rollcall_cli.stages.settings import Plan, make_options
+from rollcall_cli.stages.engine import Outcome
+from rollcall_cli.stages.settings import Plan
 from rollcall_cli.store.workspace import Workspace
 
 _SHOW = {
@@ -64,7 +64,7 @@ def run(
     """Run every stage that is missing or stale. Each keeps its last options unless you give others."""
     plan, opened = make_plan(locals()), open_workspace(workspace)
     if paths:
-        _ingest(opened, paths)
+        ingest_first(opened, paths, chamber)
     outcome = _run_chain(opened, plan, show_each=False)
     if json:
         render.print_json(as_json(outcome))
@@ -94,18 +94,13 @@ def demo(
     if corpus and [Path(path).parts[-2:] for path in corpus.parameters["paths"]] != [SAMPLE_DIR.parts[-2:]]:
         raise RollcallError(f"{opened.root} holds another corpus. Give the demo a new folder with --workspace.")
     render.tell(_SYNTHETIC, "yellow")
-    _ingest(opened, [SAMPLE_DIR])
+    ingest_first(opened, [SAMPLE_DIR])
     outcome = _run_chain(opened, plan, show_each=not json)
     if json:
         render.print_json(as_json(outcome) | {"synthetic": True})
         return
     render.say(f"\n{_SYNTHETIC}", "yellow")
     render.say(f'Next, a whip count: rollcall predict --workspace {opened.root} --title "Lower the income tax"')
-
-
-def _ingest(workspace: Workspace, paths: list[Path]) -> None:
-    options = make_options("ingest", {"paths": [absolute(path) for path in paths]})
-    announce(run_stage(workspace, "ingest", options, reporter=render.ConsoleReporter()))
 
 
 def _run_chain(workspace: Workspace, plan: Plan, *, show_each: bool) -> Outcome:

@@ -60,6 +60,9 @@ def assemble(collector: Collector, named: dict[str, str]) -> Corpus:
         }
     )
     tables["members"] = _member_table(keys, directory, tables)
+    voters = tables["ballots"]["member_id"].unique().cast(pl.String).implode()
+    partyless = tables["members"].filter(pl.col("party").is_null(), pl.col("member_id").is_in(voters))
+    report.warn("voters with no party (add a table of members)", *partyless["member_id"])
     tables["aliases"] = _alias_table(directory)
     return Corpus(**{name: table.lazy() for name, table in tables.items()})
 

@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 # How R, pandas and databases write a missing value.
 MISSING = ("NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "#N/A")
+_NO_DATE = "0000-00-00"  # MySQL's, and so LegiScan's
 _TIME = r"(?:[T ,]+\d{1,2}:\d\d.*)?"
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)" + _TIME + r"|(\d{4})(\d\d)(\d\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)" + _TIME)
@@ -97,7 +98,7 @@ def date_of(text: str | None) -> dt.date:
 
 
 def _date(text: str, order: str | None, option: str = "") -> dt.date | None:
-    if text in MISSING:
+    if text in MISSING or text.startswith(_NO_DATE):
         return None
     year = month = day = 0
     if match := _YEAR_FIRST.fullmatch(text):
@@ -113,7 +114,7 @@ def _date(text: str, order: str | None, option: str = "") -> dt.date | None:
         if (match := pattern.fullmatch(" ".join(text.lower().split()))) and match["month"][:3] in _MONTHS:
             year, month, day = int(match["year"]), _MONTHS.index(match["month"][:3]) + 1, int(match["day"])
     if year < 100:
-        year += 1900 if year > 68 else 2000  # as POSIX reads two digits
+        year += 1900 if year >= 50 else 2000
     try:
         return dt.date(year, month, day)
     except ValueError:

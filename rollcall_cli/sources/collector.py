@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from rollcall_cli.data.corpus import Corpus
 from rollcall_cli.sources.bill_tables import Tables, pack, renumber
 from rollcall_cli.sources.options import ReadOptions
 from rollcall_cli.sources.records import Bill, Mention, Person, RollCall
@@ -20,7 +21,8 @@ class Collector:
         self.people: list[Person] = []
         self.bills: list[Bill] = []
         self.packed_bills: list[Tables] = []
-        # Under --add: the earlier bill tables, and the mention of each member id in them.
+        # Under --add: the earlier corpus, its bill tables, and the mention of each member id in them.
+        self.earlier: Corpus | None = None
         self.earlier_bills: Tables = {}
         self.earlier_members: dict[str, int] = {}
         self.rollcalls: list[RollCall] = []

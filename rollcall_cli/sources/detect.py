@@ -21,6 +21,7 @@ from rollcall_cli.sources.formats import (
     legiscan_json,
     legislators,
     matrix,
+    matrix_by_vote,
     openstates,
     plain,
     senate,
@@ -31,6 +32,7 @@ from rollcall_cli.sources.formats.table import TableSet
 from rollcall_cli.sources.headers import LINE, column_name
 from rollcall_cli.sources.markup import Element, parse_xml
 from rollcall_cli.sources.tables import is_binary_table, tables_in
+from rollcall_cli.sources.totals import without_totals
 
 # The plain layout has the fewest columns to go by, so it is tried last.
 TABLE_FORMATS = (
@@ -69,8 +71,8 @@ class Waiting:
         sets = {known.name: TableSet(collector.options.date_order) for known in TABLE_FORMATS}
         for found, kind, name, table in self.tables:
             sets[found].add(kind, name, table)
-        for name, ballots in self.matrices:
-            matrix.add_to(sets[plain.NAME], name, ballots)
+        matrix.add_to(sets[plain.NAME], self.matrices)
+        matrix_by_vote.add_to(sets[plain.NAME], collector)
         for known in TABLE_FORMATS:
             known.read(sets[known.name], collector)
 
@@ -192,7 +194,7 @@ class Dispatcher:
         may_be_matrix = file.path.suffix in (".csv", ".tsv", ".tab") or self._collector.options.codes
         formats, unknown = [], {}
         for name, table in tables_in(file, _is_known_header, strict=not may_be_matrix):
-            if found := self._add_table(name, table):
+            if found := self._add_table(name, without_totals(name, table, self._collector.report)):
                 formats.append(found)
             else:
                 unknown[name] = [column for column in table.columns if column != LINE]
@@ -208,11 +210,16 @@ class Dispatcher:
         for known in TABLE_FORMATS:
             kind = known.kind_of(table.columns)
             # A matrix also starts with an id and a name.
-            if kind and known is plain.FORMAT and kind == "members" and self._add_matrix(name, table):
+            if kind and known is plain.FORMAT and kind in ("members", "rosters") and self._add_matrix(name, table):
                 return matrix.FORMAT
             if kind:
+                if table.is_empty():
+                    self._collector.report.skip("tables with a header and no rows", name)
                 self._waiting.tables.append((known.name, kind, name, table.rename(known.renames(table.columns))))
                 return known.name
+        if matrix_by_vote.is_one(table, self._collector):
+            self._waiting.tables.append((plain.NAME, matrix_by_vote.KIND, name, table))
+            return matrix.FORMAT
         return matrix.FORMAT if self._add_matrix(name, table) else None
 
     def _add_matrix(self, name: str, table: pl.DataFrame) -> bool:

@@ -13,6 +13,7 @@ from rollcall_cli.sources.records import Mention, Person, RollCall
 
 
 def add_earlier(corpus: Corpus, collector: Collector) -> None:
+    collector.earlier = corpus
     members = _add_people(corpus, collector)
     collector.earlier_members = {member_id: collector.mention(mention) for member_id, mention in members.items()}
     bill_tables = ("bills", "cosponsors", "summaries", "actions")

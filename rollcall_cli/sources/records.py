@@ -100,6 +100,9 @@ class Bill(msgspec.Struct, kw_only=True):
 
 
 def second_of_day(timestamp: str | None) -> int:
-    """A roll call's `order`, from any text that holds a 24-hour time."""
-    match = re.search(r"[T ](\d\d?):(\d\d)(?::(\d\d))?", timestamp or "")
-    return int(match[1]) * 3600 + int(match[2]) * 60 + int(match[3] or 0) if match else 0
+    """A roll call's `order`, from any text that holds a time."""
+    match = re.search(r"[T ](\d\d?):(\d\d)(?::(\d\d))? ?(?:([AaPp])\.?[Mm])?", timestamp or "")
+    if match is None:
+        return 0
+    hour = int(match[1]) % 12 + 12 * (match[4] in "Pp") if match[4] else int(match[1])
+    return hour * 3600 + int(match[2]) * 60 + int(match[3] or 0)

@@ -9,9 +9,11 @@ from test_read_congress import SENATOR, billstatus
 from test_read_other_legislatures import HOWTHEYVOTE, legiscan
 from test_read_voteview import VOTEVIEW
 
+from rollcall_cli.cli.ingest import ingest_first
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.sources import batches
 from rollcall_cli.sources.read import read_sources
+from rollcall_cli.store.workspace import Workspace
 
 
 def test_the_summary_counts_what_was_read(cli, tmp_path):
@@ -49,6 +51,52 @@ def test_add_needs_only_the_new_files_and_reports_corrections(cli, tmp_path):
     assert cli.json("ingest", "--add", new)["reused"]
 
 
+CODED = "rollcall_id,date,member_id,choice\nv,2024-01-15,a,1\nv,2024-01-15,b,2\n"
+
+
+def test_run_points_to_ingest_for_an_option_that_it_lacks(cli, tmp_path):
+    message = cli.error("run", write(tmp_path / "in", {"b.csv": CODED}))
+    assert "Give --codes to `rollcall ingest`" in " ".join(message.split())
+
+
+def test_run_keeps_the_options_that_the_same_paths_were_read_with(cli, tmp_path):
+    folder = write(tmp_path / "in", {"b.csv": CODED})
+    cli("ingest", write(tmp_path / "old", {"b.csv": BALLOTS}))
+    cli("ingest", "--add", folder, "--codes", "yea=1;nay=2")
+    write(folder, {"b.csv": CODED + "v,2024-01-15,c,2\n"})
+    ingest_first(Workspace(cli.workspace), [folder])
+    ballots = cli.table("ballots").cast(pl.String)
+    assert ballots.filter(rollcall_id="v")["choice"].to_list() == ["yea", "nay", "nay"]
+    assert ballots.height == 7
+    with pytest.raises(RollcallError, match="--codes"):
+        ingest_first(Workspace(cli.workspace), [write(tmp_path / "other", {"b.csv": CODED})])
+
+
+def test_run_names_the_chamber_and_says_what_it_skipped(cli, tmp_path):
+    folder = write(tmp_path / "in", {"b.csv": BALLOTS + "Total,,,,4\n"})
+    assert "Skipped rows of totals: 1" in cli.error("run", folder, "--chamber", "council", "--test-year", "1990")
+    assert set(cli.table("rollcalls")["chamber"]) == {"council"}
+
+
+HEAD = "rollcall_id,date,bill_id,title,member_id,choice\n"
+COUNCIL = {
+    "ballots.csv": HEAD + "1,2024-01-15,HB1,Ferries,m1,yea\n",
+    "members.csv": "member_id,name,party\nm1,Max Maple,Red\n",
+    "bills.csv": "bill_id,title,sponsor_id,introduced,summary\nHB1,Ferries,m1,2024-01-02,Funds ferries.\n",
+}
+UNDATED = "rollcall_id,member_id,choice\n"
+
+
+def test_added_ballots_join_the_chamber_of_the_earlier_ones():
+    new = {"new.csv": HEAD + "2,2024-02-15,,,m1,nay\n"}
+    council = read(COUNCIL, chamber="council")
+    assert read(new, base=council).rows("rollcalls", "chamber") == [("council",), ("council",)]
+    with pytest.raises(RollcallError, match=r"board and council\. Give --chamber"):
+        read(new, base=read({"b.csv": BALLOTS}, base=council, chamber="board"))
+    with pytest.raises(RollcallError, match="has no date, though others do"):
+        read({"new.csv": UNDATED + "2,m1,nay\n"}, base=council)
+
+
 @pytest.mark.parametrize(
     ("first", "second"),
     [
@@ -57,6 +105,8 @@ def test_add_needs_only_the_new_files_and_reports_corrections(cli, tmp_path):
         ({"7.json": vote(), "p.csv": CROSSWALK}, VOTEVIEW),
         (legiscan(), legiscan(party="I", folder="2023", rollcall=601)),
         (HOWTHEYVOTE, {"b.csv": BALLOTS}),
+        (COUNCIL, {"new.csv": HEAD + "2,2024-02-15,hb 1,Ferries,M1,nay\n3,2024-02-16,,,Max Maple,yea\n"}),
+        ({"a.csv": UNDATED + "1,a,yea\n2,a,nay\n"}, {"b.csv": UNDATED + "3,a,yea\n"}),
     ],
 )
 def test_adding_gives_what_reading_everything_would(first, second):

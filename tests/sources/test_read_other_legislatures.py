@@ -60,6 +60,57 @@ def test_legiscan_wording_does_not_give_the_result_away(descriptions, wording):
         assert result.rows("rollcalls", "motion question subject")[-1] == (*wording, None)
 
 
+@pytest.mark.parametrize(
+    ("description", "motion", "passed"),
+    [
+        ("Passage", "passage", None),
+        ("Passage in concurrence", "passage", None),
+        ("Passage in concurrence passage of amendment", "amendment", None),
+        ("Passed with committee amendment", "passage", True),
+        ("Ought Not To Pass Report", "table", None),
+        ("Inexpedient to Legislate: Adopted", "table", True),
+        ("Motion to invoke cloture failed", "cloture", False),
+        ("Suspend rules and pass", "suspension", None),
+    ],
+)
+def test_other_states_wording_gives_the_motion_and_only_a_stated_result(description, motion, passed):
+    assert read(legiscan(description)).rows("rollcalls", "motion passed")[-1] == (motion, passed)
+
+
+def test_legiscans_congress_has_the_motions_and_thresholds_of_congress():
+    files = legiscan("On Motion to Suspend the Rules and Agree RC# 33")
+    result = read({name: text.replace("/MI/", "/US/") for name, text in files.items()})
+    assert result.rows("rollcalls", "chamber number motion threshold threshold_base")[-1] == (
+        ("us-house", 33, "suspension", "2/3", "voting")
+    )
+
+
+def test_legiscans_gaps_do_not_stop_a_session():
+    files = legiscan() | {"2021/documents.csv": "bill_id,document_id,document_type,url\n2021,1,text,x\n"}
+    files["2021/history.csv"] += "2021,0000-00-00,House,3,Filed\n"
+    files["2021/rollcalls.csv"] = files["2021/rollcalls.csv"].replace("2021-02-02", "0000-00-00")
+    result = read(files)
+    assert result.only("rollcalls")["rollcall_id"] == "501"
+    assert result.only("bills")["introduced"] == dt.date(2021, 1, 13)
+    assert {what: tally["examples"] for what, tally in result.report["skipped"].items()} == {
+        "roll calls with no date or no chamber": ["502"]
+    }
+
+
+def test_without_bills_the_state_comes_from_the_folder_or_is_said_to_be_unknown():
+    files = {name: text for name, text in legiscan().items() if "bills" not in name}
+    assert read(files).tally("warnings", "unknown state")["count"] == 2
+    assert set(read({f"RI/{name}": text for name, text in files.items()}).table("rollcalls")["chamber"]) == {"ri-house"}
+
+
+def test_a_joint_sitting_does_not_make_the_chamber_look_like_a_committee():
+    files = legiscan()
+    for key in range(600, 640):
+        files["2021/rollcalls.csv"] += f"2021,{key},2021-04-01,House,Vote,1,0,{30 if key == 600 else 7}\n"
+        files["2021/votes.csv"] += f"{key},1,1,Yea\n"
+    assert read(files).table("rollcalls").filter("committee")["rollcall_id"].to_list() == ["502"]
+
+
 def test_legiscan_party_belongs_to_the_session():
     result = read(legiscan() | legiscan(party="I", folder="2023", rollcall=601))
     assert result.table("ballots").filter(member_id="1")["party"].to_list() == ["D", "D", "I", "I"]

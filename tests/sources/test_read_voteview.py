@@ -137,3 +137,9 @@ def test_an_ord_file_alone_gets_stand_in_dates_and_says_so():
 def test_a_cut_off_ord_file_is_refused():
     with pytest.raises(RollcallError, match=r"h\.ord, line 3"):
         read({"h.ord": ORD[:-3]})
+
+
+def test_members_whose_bioguide_id_r_wrote_as_na_stay_apart():
+    members = VOTEVIEW["members.csv"].replace("A900001", "NA").replace("B900002", "NA")
+    result = read(VOTEVIEW | {"members.csv": members})
+    assert result.choices("h7-115.2017") == {"icpsr-40001": "nay", "icpsr-40002": "yea"}

@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 
 from rollcall_cli.errors import RollcallError
-from rollcall_cli.sources import states
+from rollcall_cli.sources import congress, states
 from rollcall_cli.sources.cells import parse_choices
 from rollcall_cli.sources.collector import Collector
 from rollcall_cli.sources.formats.table import TableFormat, TableSet, declared_totals, report_orphans
@@ -31,8 +31,8 @@ def read(tables: TableSet, collector: Collector) -> None:
     bills = _read_bills(tables, people, collector)
     rows = tables.rows(
         "rollcalls",
-        required="roll_call_id date chamber",
-        optional="description passed",
+        required="roll_call_id",
+        optional="chamber description passed",
         dates="date",
         integers="roll_call_id bill_id yea nay total",
     )
@@ -56,7 +56,9 @@ def read(tables: TableSet, collector: Collector) -> None:
     ballots = pl.concat(parts)
     report_orphans(ballots["key"], set(listed), collector)
     voters = dict(ballots.group_by("key").agg(pl.col("person").n_unique()).rows())
-    rollcalls = _rollcalls(listed, bills, voters, collector)
+    placed = {key: row for key, row in listed.items() if row["date"] and row["chamber"]}
+    collector.report.skip("roll calls with no date or no chamber", *(key for key in listed if key not in placed))
+    rollcalls = _rollcalls(placed, bills, voters, collector)
     return collector.add_table(
         rollcalls, ballots, lambda person, dataset: Mention(NAME, person, party=parties.get((dataset, person)))
     )
@@ -66,6 +68,12 @@ def _dataset(name: str) -> str:
     """The folder of one session. People keep their ids from one to the next, but may change party."""
     folder = PurePosixPath(name).parent
     return str(folder.parent if folder.name in ("csv", "bill", "people", "vote") else folder)
+
+
+def _state_in_path(name: str) -> str | None:
+    """LegiScan's archives file a session under its state, as in MI/2021-2022_Regular_Session."""
+    folder = PurePosixPath(_dataset(name)).parent.name
+    return folder.lower() if folder in ("US", *congress.STATE_CODES.values()) else None
 
 
 def _read_people(tables: TableSet, collector: Collector) -> tuple[dict[str, bool], dict[tuple[str, str], str]]:
@@ -138,25 +146,29 @@ def _rollcalls(
     for row in listed.values():
         if known := bills.get(row["bill_id"]):
             usual[_dataset(row["_file"])].add((known[0], known[1].term))
-    seats: dict[tuple[str, str | None], int] = defaultdict(int)
+    rolls: dict[tuple[str, str | None], list[int]] = defaultdict(list)
     for key, row in listed.items():
         row["state"], row["bill"] = bills.get(row["bill_id"], (None, None))
         row["term"] = row["bill"].term if row["bill"] else None
         if not row["bill"] and len(others := usual[_dataset(row["_file"])]) == 1:
             [(row["state"], row["term"])] = others
+        row["state"] = row["state"] or _state_in_path(row["_file"])
+        if not row["state"]:
+            collector.report.warn("roll calls of an unknown state (add the session's bills.csv)", key)
         chamber = row["chamber"].lower()
         row["chamber"] = states.chamber_name(row["state"], _CHAMBERS.get(chamber, chamber))
         row["voters"] = max(int(row["total"] or 0), voters.get(key, 0))
         if not states.sounds_like_committee(row["description"]):
-            seats[row["chamber"], row["term"]] = max(seats[row["chamber"], row["term"]], row["voters"])
-    return {key: _rollcall(row, seats[row["chamber"], row["term"]], collector) for key, row in listed.items()}
+            rolls[row["chamber"], row["term"]].append(row["voters"])
+    seats = {place: states.chamber_size(sizes) for place, sizes in rolls.items()}
+    return {key: _rollcall(row, seats.get((row["chamber"], row["term"]), 0), collector) for key, row in listed.items()}
 
 
 def _rollcall(row: Row, seats: int, collector: Collector) -> RollCall:
     description, bill = row["description"], row["bill"]
     number = re.search(r"(?:roll call|rcs?|vote)\s*(?:#|no\.?)\s*(\d{1,9})", description or "", re.IGNORECASE)
     declared = declared_totals(row["yea"], row["nay"])
-    passed = passed_of(row["passed"] or description)
+    passed = passed_of(row["passed"]) if row["passed"] else states.stated_result(description)
     if passed and declared and declared[0] < declared[1]:
         collector.report.warn("roll calls described as passed with more nays than yeas", row["roll_call_id"])
         passed = None
@@ -187,6 +199,7 @@ FORMAT = TableFormat(
         "people": "people_id name role",
         "sponsors": "bill_id people_id position",
         "history": "bill_id date sequence action",
+        "documents": "bill_id document_id document_type",  # links only
     },
     read,
 )

@@ -169,13 +169,13 @@ def _rollcall(
 def _word(rollcalls: dict[str, RollCall], ballots: pl.DataFrame) -> None:
     """Replace each motion's own text. Many scrapers file committee votes under the chamber, so size counts too."""
     voters = dict(ballots.group_by("key").agg(pl.struct("voter_id", "voter_name").n_unique()).rows())
-    seats: dict[tuple[str, str | None], int] = defaultdict(int)
+    rolls: dict[tuple[str, str | None], list[int]] = defaultdict(list)
     for key, rollcall in rollcalls.items():
         if not rollcall.committee and not states.sounds_like_committee(rollcall.question):
-            place = rollcall.chamber, rollcall.term
-            seats[place] = max(seats[place], voters.get(key, 0))
+            rolls[rollcall.chamber, rollcall.term].append(voters.get(key, 0))
+    seats = {place: states.chamber_size(sizes) for place, sizes in rolls.items()}
     for key, rollcall in rollcalls.items():
-        size = seats[rollcall.chamber, rollcall.term]
+        size = seats.get((rollcall.chamber, rollcall.term), 0)
         rollcall.committee |= states.held_in_committee(rollcall.question, voters.get(key, 0), size)
         states.describe(rollcall, rollcall.question)
 

@@ -1,6 +1,5 @@
 """The plain layout, for any legislature: one table of ballots is enough. See docs/inputs.md."""
 
-import datetime as dt
 import re
 from fractions import Fraction
 from typing import Any
@@ -12,47 +11,44 @@ from rollcall_cli.errors import RollcallError
 from rollcall_cli.sources.cells import MISSING, parse_choices, refuse
 from rollcall_cli.sources.choices import NOT_SEATED, choice_of, parse_codes
 from rollcall_cli.sources.collector import Collector
-from rollcall_cli.sources.formats import plain_bills
+from rollcall_cli.sources.formats import plain_bills, plain_columns
+from rollcall_cli.sources.formats.plain_columns import ABOUT, NAME
+from rollcall_cli.sources.formats.plain_defaults import fill_chambers, fill_dates
 from rollcall_cli.sources.formats.plain_people import People
 from rollcall_cli.sources.formats.plain_spellings import unify_spellings
-from rollcall_cli.sources.formats.table import STAND_IN_DATES, TableFormat, TableSet
+from rollcall_cli.sources.formats.table import TableFormat, TableSet
 from rollcall_cli.sources.headers import LINE
 from rollcall_cli.sources.motions import motion_of, passed_of
 from rollcall_cli.sources.records import RollCall, second_of_day
 from rollcall_cli.sources.report import NO_BALLOTS
 
-NAME = "plain"
-DEFAULT_CHAMBER = "legislature"
-# What describes a roll call, in its own table or repeated on each of its ballots.
-_ABOUT = (
-    "chamber term bill_id measure_type motion question subject title sponsor_id policy_area mover_id "
-    "threshold threshold_base threshold_assumed result passed committee tie_break"
-)
-_FIRST_STAND_IN = dt.date(1900, 1, 1)
-_YES, _NO = ("true", "yes", "y", "1"), ("false", "no", "n", "0")
+_YES, _NO = ("true", "yes", "y", "1"), ("false", "no", "n", "0", "0.0")
+_FLOOR = (*_NO, "floor", "plenary", "none", "-", "committee of the whole")
 Row = dict[str, Any]
 
 
 def read(tables: TableSet, collector: Collector) -> None:
+    if tables.is_empty():
+        return
     options = collector.options
     codes = parse_codes(options.codes) if options.codes else {}
-    unify_spellings(tables, collector.report)
+    plain_columns.prepare(tables, collector.report)
+    unify_spellings(tables, collector)
     _key_by_bill(tables)
     people = People(tables, collector)
     about: dict[str, Row] = {}
     parts = []
     for name, table in tables.each(
-        "rollcalls", required="rollcall_id", optional=_ABOUT, dates="date", integers="number"
+        "rollcalls", required="rollcall_id", optional=ABOUT, dates="date", integers="number"
     ):
         _describe(about, table, name)
     for name, table in tables.each(
         "ballots",
         required="rollcall_id choice",
-        optional=f"{_ABOUT} member_id name party state",
+        optional=f"{ABOUT} member_id name party state",
         dates="date",
         integers="number",
     ):
-        table = table.with_columns(member_id=pl.coalesce("member_id", "name"))
         if table["member_id"].null_count():
             refuse(table, "member_id", None, name, "Every ballot needs a member_id or a name.")
         _describe(about, table, name)
@@ -61,25 +57,34 @@ def read(tables: TableSet, collector: Collector) -> None:
         _refuse_contradictions(ballots, name)
         parts.append(ballots.select("raw", "choice", "member_id", "name", "party", "state", key="rollcall_id"))
 
-    _fill_dates(about, collector)
-    rollcalls = {key: _rollcall(row, people, collector) for key, row in about.items()}
+    fill_dates(list(about.values()), collector)
+    fill_chambers(list(about.values()), collector)
+    rollcalls = {key: _rollcall(row, people) for key, row in about.items()}
     plain_bills.read(tables, list(about.values()), people, collector)
     if parts:
         collector.add_table(rollcalls, pl.concat(parts), people.describe)
+    elif rollcalls and not collector.rollcalls:
+        raise RollcallError(
+            f"{tables.names('rollcalls')[0]} has roll calls but no ballots. Ingest it with a table that has "
+            "rollcall_id, member_id and choice, or state its codes with --codes if it has a column for each member."
+        )
     else:
         collector.report.skip(NO_BALLOTS, *rollcalls)
 
 
 def _key_by_bill(tables: TableSet) -> None:
-    """Ballots that name only a bill make one roll call for each bill and day."""
-    for name, table in tables.each("ballots-on-bills", required="bill_id", dates="date"):
+    """Ballots that name only a bill make one roll call for each bill, day and motion."""
+    for name, table in tables.each("ballots-on-bills", required="bill_id", optional="motion question", dates="date"):
         key = pl.concat_str("bill_id", "date", separator="-", ignore_nulls=True)
+        motion = pl.concat_str("motion", "question", separator=" ", ignore_nulls=True).str.to_lowercase()
+        several = motion.filter(motion != "").n_unique().over("bill_id", "date") > 1
+        key = pl.when(several).then(key + "-" + motion.str.replace_all(r"\W+", "-")).otherwise(key)
         tables.add("ballots", name, table.with_columns(rollcall_id=key, date="date_text").drop("date_text"))
 
 
 def _describe(about: dict[str, Row], table: pl.DataFrame, name: str) -> None:
     """Add what a table says of each roll call. Two rows may not say different things."""
-    columns = [c for c in ("date", "number", *_ABOUT.split()) if table[c].null_count() < table.height]
+    columns = [c for c in ("date", "number", *ABOUT.split()) if table[c].null_count() < table.height]
     distinct = table.select("rollcall_id", *columns, "date_text", LINE)
     for row in distinct.unique(["rollcall_id", *columns], keep="first", maintain_order=True).iter_rows(named=True):
         place = f"{name}, line {row[LINE]}"
@@ -106,22 +111,8 @@ def _refuse_contradictions(ballots: pl.DataFrame, name: str) -> None:
         )
 
 
-def _fill_dates(about: dict[str, Row], collector: Collector) -> None:
-    """With no dates at all, the order of the roll calls is all there is; a few missing ones are a mistake."""
-    undated = [row for row in about.values() if "date" not in row]
-    if undated and len(undated) < len(about):
-        row = undated[0]
-        raise RollcallError(
-            f"{row['place']}: roll call {row['rollcall_id']} has no date, though others do. "
-            "Give it one, in this table or in the table of roll calls."
-        )
-    for index, row in enumerate(undated):
-        row["date"] = _FIRST_STAND_IN + dt.timedelta(days=index)
-    collector.report.warn(STAND_IN_DATES, *(row["rollcall_id"] for row in undated))
-
-
-def _rollcall(row: Row, people: People, collector: Collector) -> RollCall:
-    stated = re.sub(r"[\s_]+", "-", row.get("motion", "").lower())
+def _rollcall(row: Row, people: People) -> RollCall:
+    stated = re.sub(r"[\s_]+", "-", row.get("motion", "").lower().removesuffix("."))
     question = row.get("question") or (None if stated in MOTIONS else row.get("motion"))
     motion = stated if stated in MOTIONS else motion_of(row.get("motion") or question)
     base = row.get("threshold_base", "voting").lower()
@@ -131,9 +122,9 @@ def _rollcall(row: Row, people: People, collector: Collector) -> RollCall:
     passed = row.get("passed") or row.get("result")
     return RollCall(
         rollcall_id=row["rollcall_id"],
-        chamber="-".join((row.get("chamber") or collector.options.chamber or DEFAULT_CHAMBER).lower().split()),
+        chamber="-".join(row["chamber"].lower().split()),
         # A committee's name says as much as "true".
-        committee=row.get("committee", "no").lower() not in _NO,
+        committee=row.get("committee", "no").lower() not in _FLOOR,
         term=row.get("term"),
         number=int(row["number"]) if "number" in row else None,
         date=row["date"],
@@ -170,29 +161,4 @@ def _invalid(row: Row, column: str, expected: str) -> RollcallError:
     return RollcallError(f"{row['place']}: {column} is {row[column][:60]!r}. It should be {expected}.")
 
 
-_SYNONYMS = {
-    "rollcall_id": "roll_call_id rollcall roll_call vote_id",
-    "member_id": "legislator_id voter_id person_id member legislator voter",
-    "name": "member_name legislator_name voter_name full_name",
-    "choice": "vote position ballot vote_cast",
-    "date": "vote_date",
-    "party": "group",
-    "bill_id": "bill",
-    "title": "bill_title",
-    "sponsor_id": "sponsor",
-    "mover_id": "mover",
-}
-FORMAT = TableFormat(
-    NAME,
-    {
-        "ballots": "rollcall_id choice member_id|name",
-        "ballots-on-bills": "bill_id choice member_id|name",
-        "rollcalls": "rollcall_id date|bill_id|motion|question|title",
-        "cosponsors": "bill_id member_id",
-        "bills": "bill_id title|summary|sponsor_id",
-        "summaries": "bill_id date text",
-        "members": "member_id name|party",
-    },
-    read,
-    {synonym: column for column, synonyms in _SYNONYMS.items() for synonym in synonyms.split()},
-)
+FORMAT = TableFormat(NAME, plain_columns.SIGNATURES, read, plain_columns.SYNONYMS)

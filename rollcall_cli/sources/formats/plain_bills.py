@@ -4,31 +4,25 @@ import datetime as dt
 from pathlib import PurePath
 from typing import Any
 
+from rollcall_cli.errors import RollcallError
 from rollcall_cli.sources.cells import MISSING
 from rollcall_cli.sources.collector import Collector
 from rollcall_cli.sources.formats.plain_people import People
 from rollcall_cli.sources.formats.table import TableSet
+from rollcall_cli.sources.headers import LINE
 from rollcall_cli.sources.records import Bill
 
 
 def read(tables: TableSet, rollcalls: list[dict[str, Any]], people: People, collector: Collector) -> None:
     """Read the bill tables, and take the bills they lack from roll calls that carry a title or sponsor."""
-    bills: dict[str, Bill] = {}
-    for row in tables.rows("bills", required="bill_id", dates="introduced"):
-        if row["bill_id"] in bills:
-            collector.report.skip("bill records found twice", row["bill_id"])
-        bills[row["bill_id"]] = _bill({k: v for k, v in row.items() if v not in (None, *MISSING)}, people)
-    for row in sorted(rollcalls, key=lambda row: row["date"]):
-        if "bill_id" in row and row["bill_id"] not in bills and ("title" in row or "sponsor_id" in row):
-            bills[row["bill_id"]] = _bill(row | {"number": None}, people)
-
+    bills = _read_bills(tables, rollcalls, people, collector)
     for row in tables.rows("cosponsors", required="bill_id member_id", dates="joined withdrawn date"):
         mention = people.mention(row["member_id"])
         if (bill := bills.get(row["bill_id"])) and mention is not None:
             joined = _iso(row["joined"] or row["date"]) or bill.introduced
             bill.cosponsors.append((mention, joined, _iso(row["withdrawn"])))
         else:
-            collector.report.skip("cosponsors of bills that no table lists", row["bill_id"])
+            collector.report.skip("cosponsors of bills that no table read with them lists", row["bill_id"])
     for row in tables.rows("summaries", required="bill_id date text", optional="latest_only", dates="date"):
         bill = bills.get(row["bill_id"])
         if bill and "action" in PurePath(row["_file"]).name.lower():  # the two tables have the same columns
@@ -36,7 +30,7 @@ def read(tables: TableSet, rollcalls: list[dict[str, Any]], people: People, coll
         elif bill:
             bill.summaries.append((_iso(row["date"]), row["text"], (row["latest_only"] or "").lower() == "true"))
         else:
-            collector.report.skip("summaries of bills that no table lists", row["bill_id"])
+            collector.report.skip("summaries of bills that no table read with them lists", row["bill_id"])
     undated = (
         bill.bill_id
         for bill in bills.values()
@@ -46,9 +40,48 @@ def read(tables: TableSet, rollcalls: list[dict[str, Any]], people: People, coll
     collector.bills.extend(bills.values())
 
 
+def _read_bills(
+    tables: TableSet, rollcalls: list[dict[str, Any]], people: People, collector: Collector
+) -> dict[str, Bill]:
+    bills: dict[str, Bill] = {}
+    earlier = collector.earlier_bills.get("bills")
+    # The term and title that each id first came with.
+    known = {} if earlier is None else {key: rest for key, *rest in earlier["bill_id", "term", "title"].rows()}
+    for cells in tables.rows("bills", required="bill_id", dates="introduced"):
+        row = {column: value for column, value in cells.items() if value not in (None, *MISSING)}
+        if row.keys() <= {"bill_id", "_file", LINE}:
+            collector.report.skip("rows of bills with nothing but an id, such as footnotes", row["bill_id"])
+            continue
+        if row["bill_id"] in bills:
+            collector.report.skip("bill records found twice", row["bill_id"])
+        _check_is_one_bill(row, f"{row['_file']}, line {row[LINE]}", known, collector)
+        bills[row["bill_id"]] = _bill(row, people)
+    listed = set(bills)
+    for row in sorted(rollcalls, key=lambda row: row["date"]):
+        if "bill_id" in row and row["bill_id"] not in listed and ("title" in row or "sponsor_id" in row):
+            if row["bill_id"] not in known:
+                bills[row["bill_id"]] = _bill(row | {"number": None}, people)
+            _check_is_one_bill(row, row["place"], known, collector)
+    return bills
+
+
+def _check_is_one_bill(row: dict[str, Any], place: str, known: dict[str, list[Any]], collector: Collector) -> None:
+    """Bill numbers restart with each term, so one id may hide two bills."""
+    term, title = known.setdefault(row["bill_id"], [row.get("term"), row.get("title")])
+    if title is None or row.get("title", title) == title:
+        return
+    if term is not None and row.get("term", term) != term:
+        raise RollcallError(
+            f"{place}: {row['bill_id']} is another bill in term {row['term']} than in term {term}. "
+            f"Give each its own bill_id, such as {row['bill_id']}-{row['term']}."
+        )
+    collector.report.warn("second titles under one bill_id, taken to mean the same bill", row["bill_id"])
+
+
 def _bill(row: dict[str, Any], people: People) -> Bill:
     introduced = _iso(row.get("introduced"))
-    named = (people.mention(member) for member in _listed(row.get("cosponsors")))
+    sponsors = people.mentions(row.get("sponsor_id"))
+    cosponsors = [*sponsors[1:], *people.mentions(row.get("cosponsors"))]
     return Bill(
         bill_id=row["bill_id"],
         term=row.get("term"),
@@ -61,8 +94,8 @@ def _bill(row: dict[str, Any], people: People) -> Bill:
         latest_title=row.get("latest_title") or row.get("title"),
         committees=_listed(row.get("committees")),
         source="plain",
-        sponsor=people.mention(row.get("sponsor_id")),
-        cosponsors=[(mention, introduced, None) for mention in named if mention is not None],
+        sponsor=sponsors[0] if sponsors else None,
+        cosponsors=[(mention, introduced, None) for mention in cosponsors],
         summaries=[(introduced, row["summary"], False)] if "summary" in row else [],
     )
 

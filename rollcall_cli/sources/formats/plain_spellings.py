@@ -1,30 +1,50 @@
-"""Typed tables spell one id or party several ways: Red and RED, 12 and 12.0. Give each one spelling."""
+"""Typed tables spell one id or party several ways: Red and RED, 12 and 12.0, HB 1 and HB1. Give each one spelling."""
 
 import re
 import unicodedata
 from collections import Counter
 
+import polars as pl
+
+from rollcall_cli.sources.collector import Collector
 from rollcall_cli.sources.formats.table import TableSet
-from rollcall_cli.sources.report import IngestReport
 
-# Columns that refer to the same things.
-_GROUPS = (("rollcall_id",), ("member_id", "sponsor_id", "mover_id"), ("bill_id",), ("party",), ("chamber",), ("term",))
+# Columns that refer to the same things, with the table of the corpus that holds the first of them.
+_GROUPS = {
+    ("rollcall_id",): "rollcalls",
+    ("member_id", "sponsor_id", "mover_id"): "members",
+    ("bill_id",): "bills",
+    ("party",): "members",
+    ("chamber",): "rollcalls",
+    ("term",): "rollcalls",
+}
+_TYPOGRAPHY = str.maketrans("\u2018\u2019\u2010\u2011\u2013", "''---", "\u00ad\u200b\ufeff")
 
 
-def unify_spellings(tables: TableSet, report: IngestReport) -> None:
-    """Replace each value by its commonest spelling in any of the tables, and report what was joined."""
-    for columns in _GROUPS:
+def unify_spellings(tables: TableSet, collector: Collector) -> None:
+    """Replace each value by its spelling in the earlier corpus or its commonest one, and report what was joined."""
+    for columns, holder in _GROUPS.items():
         uses: Counter[str] = Counter()
         for values in tables.columns(columns):
             uses.update(dict(values.drop_nulls().value_counts().iter_rows()))
-        usual: dict[str, str] = {}
+        earlier = set[str]()
+        if uses and collector.earlier:
+            earlier.update(collector.earlier.tables()[holder].select(pl.col(columns[0]).drop_nulls()).collect()[:, 0])
+        usual = {_plain(spelling, columns[0]): spelling for spelling in sorted(earlier)}
         changes = {}
-        for written in sorted(uses, key=lambda text: (-uses[text], text.isupper(), text)):
+        for written in sorted(uses.keys() - earlier, key=lambda text: (-uses[text], text.isupper(), text)):
             tidied = re.sub(r"^(\d+)\.0+$", r"\1", unicodedata.normalize("NFKC", written))
-            spelling = usual.setdefault(tidied.casefold().removesuffix("."), tidied)
+            spelling = usual.setdefault(_plain(tidied, columns[0]), tidied)
             if spelling != written:
                 changes[written] = spelling
             if spelling != tidied:
-                report.warn("spellings taken to mean the same", f"{written} = {spelling}")
+                collector.report.warn("spellings taken to mean the same", f"{written} = {spelling}")
         if changes:
             tables.replace(columns, changes)
+
+
+def _plain(spelling: str, column: str) -> str:
+    text = " ".join(spelling.casefold().translate(_TYPOGRAPHY).removesuffix(".").split())
+    if column == "bill_id":
+        text = re.sub(r"(?<=[a-z])[ .]+", "", text)
+    return re.sub(r"^0+(?=\d+$)", "", text)  # a spreadsheet drops leading zeros

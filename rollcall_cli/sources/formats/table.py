@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 
 from rollcall_cli.errors import RollcallError
-from rollcall_cli.sources.cells import parse_dates, refuse, require_values
+from rollcall_cli.sources.cells import MISSING, parse_dates, refuse, require_values
 from rollcall_cli.sources.collector import Collector
 
 STAND_IN_DATES = "roll calls without a date, given stand-in dates that only keep their order"
@@ -23,6 +23,16 @@ class TableSet:
 
     def add(self, kind: str, name: str, table: pl.DataFrame) -> None:
         self._tables[kind].append((name, table))
+
+    def update(self, kind: str, change: Callable[[pl.DataFrame], pl.DataFrame]) -> None:
+        self._tables[kind] = [(name, change(table)) for name, table in self._tables[kind]]
+
+    def take(self, kind: str) -> list[tuple[str, pl.DataFrame]]:
+        """Remove the tables of a kind, and return them."""
+        return self._tables.pop(kind, [])
+
+    def is_empty(self) -> bool:
+        return not any(self._tables.values())
 
     def names(self, kind: str) -> list[str]:
         return [name for name, _ in self._tables[kind]]
@@ -44,7 +54,7 @@ class TableSet:
     ) -> Iterator[tuple[str, pl.DataFrame]]:
         """Each table of a kind with its file's name, checked. The arguments list columns, between spaces.
 
-        Required columns have a value in every row; the others are null where a table lacks them.
+        Required columns have a value in every row; the others are null where a table lacks them or says NA.
         Dates are parsed, and their text is kept as NAME_text. Integers stay text, less any ".0".
         """
         for name, table in self._tables[kind]:
@@ -54,16 +64,17 @@ class TableSet:
             require_values(table, required.split(), name)
             absent = {*optional.split(), *dates.split(), *integers.split()} - set(table.columns)
             table = table.with_columns(pl.lit(None, pl.String).alias(column) for column in sorted(absent))
+            blankable = {*optional.split(), *integers.split()} - {*required.split(), *absent}
+            table = table.with_columns(pl.when(~pl.col(c).is_in(MISSING)).then(pl.col(c)) for c in blankable)
             for column in dates.split():
                 parsed = parse_dates(table, column, name, self._date_order, option="--date-order")
                 if column in required.split() and parsed.null_count():
                     refuse(table, column, table[column].filter(parsed.is_null())[0], name, "Give a date.")
                 table = table.with_columns(parsed, table[column].alias(f"{column}_text"))
             for column in integers.split():
-                whole = r"^[0-9]{1,15}(\.0+)?$" + ("" if column in required.split() else "|^NA$")
-                for value in table[column].filter(~table[column].str.contains(whole)):
+                for value in table[column].filter(~table[column].str.contains(r"^[0-9]{1,15}(\.0+)?$")):
                     refuse(table, column, value, name, "It should be a whole number.")
-                table = table.with_columns(pl.col(column).str.replace(r"\.0+$", "").replace("NA", None))
+                table = table.with_columns(pl.col(column).str.replace(r"\.0+$", ""))
             yield name, table
 
     def rows(self, kind: str, **columns: str) -> Iterator[dict[str, Any]]:
@@ -76,7 +87,7 @@ class TableSet:
 class TableFormat:
     name: str
     # For each kind of table, columns that it has and no earlier kind or format does, between spaces.
-    # "a|b" asks for either.
+    # "a|b" asks for either, and "!a" for its absence.
     signatures: dict[str, str]
     read: Callable[[TableSet, Collector], None]
     synonyms: dict[str, str] = field(default_factory=dict)  # other names that people give a column
@@ -91,7 +102,7 @@ class TableFormat:
     def kind_of(self, columns: list[str]) -> str | None:
         names = {*columns, *self.renames(columns).values()}
         for kind, needed in self.signatures.items():
-            if all(not names.isdisjoint(column.split("|")) for column in needed.split()):
+            if all(names.isdisjoint(c.lstrip("!").split("|")) == c.startswith("!") for c in needed.split()):
                 return kind
         return None
 
