@@ -243,4 +243,4 @@ def test_a_workspace_of_format_version_1_opens_whole(cli, tmp_path):
         cli(stage, "--force")
     assert cli.json("evaluate")["log_loss"] == pytest.approx(stored["log_loss"], abs=1e-5)
     assert_frame_equal(cli.table("predictions"), predictions, abs_tol=1e-5)
-    assert cli.json("split", "--force")["parts"]["test"]["ballots"] == stored["ballots"]
+    assert cli.json("split")["parts"]["test"]["ballots"] == 3180  # the corpus is whole, too

@@ -102,7 +102,7 @@ class Scenarios:
         weights = _tempered(evidence.sum(axis=1), pick)
         # A group follows the pins of groups that rise and fall with it. Otherwise a rebel's nay would
         # be read as a sign that the other side is for the bill, and could raise its chances.
-        together = np.cov(self.shares.T, bias=True) >= 0
+        together = np.atleast_2d(np.cov(self.shares.T, bias=True)) >= 0
         for group in np.unique(self.group):
             members = self.group == group
             heeded = _tempered(evidence[:, together[group, self.group[stated]]].sum(axis=1), pick)
