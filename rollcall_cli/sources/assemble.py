@@ -46,7 +46,7 @@ def assemble(collector: Collector, named: dict[str, str]) -> Corpus:
         tables = over_earlier(tables, collector.earlier_bills, renamed)
     _link_bills(rollcalls, tables["bills"], report)
     _link_movers(rollcalls, ballots["member"].to_numpy(), bounds, number_of, directory, mentions, report)
-    _report_identities(ballots, directory, mentions, report)
+    _report_identities(ballots, directory, mentions, set(collector.earlier_members), report)
 
     tables["rollcalls"] = _rollcall_table(rollcalls)
     raw = pl.Series([value for value, _ in collector.values], dtype=pl.Categorical)
@@ -111,7 +111,7 @@ def _link_movers(
 
 
 def _report_identities(
-    ballots: pl.DataFrame, directory: Directory, mentions: list[Mention], report: IngestReport
+    ballots: pl.DataFrame, directory: Directory, mentions: list[Mention], earlier: set[str], report: IngestReport
 ) -> None:
     cast = np.bincount(ballots["mention"].to_numpy(), minlength=len(mentions)).tolist()
     schemes_with_roster = {scheme for scheme, _ in directory.listed}
@@ -129,7 +129,7 @@ def _report_identities(
     report.warn("names that fit several members, kept apart (settle them with --aliases)", *sorted(ambiguous))
     report.warn("names that fit no member, kept under the name (settle them with --aliases)", *sorted(unmatched))
     report.warn("members without a bioguide id (add congress-legislators)", *sorted(no_bioguide))
-    report.warn("members missing from the roster, kept with their ballots", *sorted(unlisted))
+    report.warn("members missing from the roster, kept with their ballots", *sorted(unlisted - earlier))
 
 
 def _parties(

@@ -16,6 +16,8 @@ _SEPARATORS = ",\t;|"
 _HEAD_BYTES = 1 << 20
 # Smaller files go through the csv module, which forgives more of what people type.
 _LARGE_BYTES = 1 << 20
+# After this many rows, none of them short, a short last row with no line break is a cut and not a habit.
+_REGULAR_ROWS = 10
 
 csv.field_size_limit(limits.MAX_FIELD_CHARACTERS)
 
@@ -60,7 +62,8 @@ def _rows(data: bytes, layout: Layout, name: str) -> Iterator[list[object]]:
     # Spaces after a closing quote are common, so the reader is lenient and the end is checked by hand.
     lines = _Lines(text)
     reader = csv.reader(lines, delimiter=layout.separator, skipinitialspace=True)
-    start = 1
+    start, rows = 1, 0
+    short_lines: list[tuple[int, int, list[str]]] = []  # the first two short rows, with their first and last lines
     try:
         for row in reader:
             if lines.exhausted:
@@ -68,12 +71,23 @@ def _rows(data: bytes, layout: Layout, name: str) -> Iterator[list[object]]:
             if start > layout.header_end:
                 if len(row) > width and any(cell.strip() for cell in row[width:]) and row[0][:1] != "#":
                     raise csv.Error(f"{len(row)} cells under a header of {width}")
+                rows += 1
+                if row and len(row) < width and not short_lines[1:]:
+                    short_lines.append((start, reader.line_num, row))
                 yield [start, *row[:width], *[None] * (width - len(row))]
             start = reader.line_num + 1
     except csv.Error as error:
         raise RollcallError(
             f"{name}, line {start}: {error}. Check the quotes, and quote any cell that holds {layout.separator!r}."
         ) from error
+    if rows > _REGULAR_ROWS and len(short_lines) == 1 and not data.endswith((b"\n", b"\r")):
+        [(first, last, row)] = short_lines
+        is_footnote = len(row) == 1 and not row[0].isalnum()
+        if last == reader.line_num and not is_footnote:
+            raise RollcallError(
+                f"{name}, line {first}: the file ends in the middle of a row. "
+                "Get it again, or add a line break if it is whole."
+            )
 
 
 class _Lines:
@@ -86,6 +100,11 @@ class _Lines:
     def __iter__(self) -> Iterator[str]:
         yield from self._text
         self.exhausted = True
+
+
+def _may_be_cut(data: bytes, layout: Layout) -> bool:
+    last = data[data.rfind(b"\n") + 1 :][:_HEAD_BYTES].decode(errors="ignore").splitlines()[-1:]
+    return any(len(row) < len(layout.header) for row in csv.reader(last, delimiter=layout.separator))
 
 
 def _read_large(data: bytes, layout: Layout) -> pl.DataFrame | None:
@@ -103,7 +122,7 @@ def _read_large(data: bytes, layout: Layout) -> pl.DataFrame | None:
         )
     except pl.exceptions.PolarsError:
         return None
-    if body.width != len(layout.header):
+    if body.width != len(layout.header) or _may_be_cut(data, layout):
         return None
     line = pl.int_range(pl.len(), dtype=pl.Int64) + layout.header_end
     if quoted:

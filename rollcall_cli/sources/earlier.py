@@ -46,6 +46,7 @@ def _add_people(corpus: Corpus, collector: Collector) -> dict[str, Mention]:
     for scheme, alias, member_id in corpus.aliases.collect().iter_rows():
         ids[member_id].append((scheme, alias))
     rows = {row["member_id"]: row for row in corpus.members.collect().iter_rows(named=True)}
+    terms = _last_terms(corpus)
     members = {}
     # Unprefixed ids go first, so that they are not the ones prefixed this time.
     for member_id in sorted(ids.keys() | rows.keys(), key=lambda member_id: (len(member_id), member_id)):
@@ -53,10 +54,25 @@ def _add_people(corpus: Corpus, collector: Collector) -> dict[str, Mention]:
         row = rows.get(member_id, {})
         name, last_name, state, district = (row.get(field) for field in ("name", "last_name", "state", "district"))
         if row:
-            members[member_id] = Mention(*own, name, last_name, state, row["party"], district)
+            members[member_id] = Mention(
+                *own, name, last_name, state, row["party"], district, term=terms.get(member_id)
+            )
         # Those still without a bioguide id stay mere mentions, which a crosswalk added now can place.
         if own[0] not in (*congress.ID_SCHEMES[1:], BY_NAME):
             aliases = [key for key in ids[member_id] if key != own]
             name = None if name == member_id else name
             collector.people.append(Person(*own, name, last_name, state, district, aliases=aliases, on_roster=False))
     return members
+
+
+def _last_terms(corpus: Corpus) -> dict[str, str | None]:
+    """A term in which each member sat, so that a namesake of another time is not taken for them."""
+    bills, rollcalls = corpus.bills.select("bill_id", "term"), corpus.rollcalls.select("rollcall_id", "term")
+    last_ballots = corpus.ballots.group_by("member_id").agg(pl.col("rollcall_id").last()).cast(pl.String)
+    records = (
+        corpus.cosponsors.join(bills, on="bill_id", maintain_order="left"),
+        corpus.bills.rename({"sponsor_id": "member_id"}),
+        last_ballots.join(rollcalls, on="rollcall_id"),
+    )
+    terms = pl.concat(table.select("member_id", "term") for table in records)
+    return dict(terms.unique("member_id", keep="last").collect().rows())

@@ -164,3 +164,11 @@ def test_damage_anywhere_gives_a_sound_corpus_or_a_clear_error(data, files):
         assert ballots.select("rollcall_id", "member_id").n_unique() == ballots.height
         assert set(ballots["member_id"]) <= set(result.table("members")["member_id"])
         assert set(ballots["rollcall_id"]) == set(result.table("rollcalls")["rollcall_id"])
+
+
+@pytest.mark.parametrize("rows", [20, 40_000])
+def test_a_table_cut_in_the_middle_of_a_row_is_refused(rows):
+    whole = "bill_id,title,policy_area\n" + "".join(f"b{n},Ferries and docks,Transport\n" for n in range(rows))
+    with pytest.raises(RollcallError, match=f"line {rows + 1}: the file ends in the middle of a row"):
+        read({"b.csv": whole[:-15]})
+    assert read({"b.csv": whole[:-1]}).table("bills").height == rows

@@ -114,6 +114,19 @@ def test_adding_gives_what_reading_everything_would(first, second):
     assert added == at_once
 
 
+def test_those_who_have_left_are_not_missing_from_an_added_roster():
+    new = {"b.csv": HEAD + "2,2025-01-15,,,m2,yea\n", "m.csv": "member_id,name,party\nm2,Olive Oak,Blue\n"}
+    assert read(new, base=read(COUNCIL)).report["warnings"] == {}
+
+
+def test_adding_does_not_merge_a_member_with_a_namesake_of_another_time():
+    father = {f"old-{name}": text.replace("115,", "100,") for name, text in VOTEVIEW.items()}
+    father = {name: text.replace("4000", "3000").replace("B900002", "") for name, text in father.items()}
+    earlier = read(VOTEVIEW | father)
+    assert {"icpsr-30002", "B900002"} <= set(earlier.table("members")["member_id"])
+    assert read(VOTEVIEW, base=earlier).everything() == earlier.everything()
+
+
 def test_an_earlier_crosswalk_still_places_new_voters():
     added = read({"s.json": vote(chamber="s", votes={"Yea": [SENATOR]})}, base=read({"p.csv": CROSSWALK}))
     assert added.choices("s7-115.2017") == {"D900005": "yea"}

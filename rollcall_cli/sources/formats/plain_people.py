@@ -111,4 +111,9 @@ def _scheme(member_id: str) -> str:
 
 
 def _surname(name: str | None) -> str | None:
-    return name and (name.partition(",")[0] if "," in name else name.split()[-1])
+    """From "Ash, Al", "ASH Al" or "Al Ash"."""
+    if not name or "," in name:
+        return name and name.partition(",")[0]
+    parts = name.split()
+    capitals = [part for part in parts if part.isupper() and len(part) > 3 and "." not in part]
+    return parts[-1] if name.isupper() or not capitals else " ".join(capitals)
