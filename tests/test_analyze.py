@@ -154,7 +154,7 @@ def test_another_period_has_no_forecast(original):
 @pytest.mark.parametrize(
     ("args", "status", "message"),
     [
-        (("--compare", "Reed", "b1"), 1, "a1 (Ann Reed, A); a2"),
+        (("--compare", "Reed", "b1"), 1, "Ann Reed (A, a1); Bo Reed (A, a2)"),
         (("--compare", "Di Hil", "a1"), 1, "Did you mean Di Hill"),
         (("--compare", "b1", "Hill"), 2, "the same member"),
         (("--start", "soon"), 2, "--start"),

@@ -23,6 +23,7 @@ from rollcall_cli.errors import RollcallError
 from rollcall_cli.options import LEARNED
 from rollcall_cli.stages.chain import CurrentChain
 from rollcall_cli.stages.engine import Outcome
+from rollcall_cli.stages.provenance import is_sample
 from rollcall_cli.stages.settings import Plan
 from rollcall_cli.store.workspace import Workspace
 
@@ -91,7 +92,7 @@ def demo(
 
     plan, opened = make_plan(locals()), Workspace(named_workspace(workspace) or Path("rollcall-demo"))
     corpus = opened.current("ingest")
-    if corpus and [Path(path).parts[-2:] for path in corpus.parameters["paths"]] != [SAMPLE_DIR.parts[-2:]]:
+    if corpus and not is_sample(corpus):
         raise RollcallError(f"{opened.root} holds another corpus. Give the demo a new folder with --workspace.")
     render.tell(_SYNTHETIC, "yellow")
     ingest_first(opened, [SAMPLE_DIR])

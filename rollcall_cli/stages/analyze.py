@@ -116,7 +116,7 @@ class Analysis:
 
     def compare(self, names: tuple[str, str], top: int) -> tuple[dict[str, Any], pl.DataFrame]:
         """Return the summary of two members, and every roll call that they shared."""
-        first, second = (pair.find_member(self.record, name) for name in names)
+        first, second = (pair.member_column(self.record, name) for name in names)
         if first == second:
             raise UsageError(f"{names[0]!r} and {names[1]!r} are the same member. Give --compare two different ones.")
         votes = pair.shared_votes(self.record, first, second)
