@@ -113,6 +113,8 @@ def test_scores_of_probabilities():
     assert metrics.brier(actual, chances) == pytest.approx((0.125 + 0.375) / 2)
     bins = metrics.calibration(np.array([Y, Y, N, N]), np.array([0.95, 0.95, 0.95, 0.05]))
     assert metrics.calibration_error(bins) == pytest.approx((3 * (0.95 - 2 / 3) + 0.05) / 4)
+    high, low = ({"bin": 5, "ballots": n, "forecast": 0.5, "observed": seen} for n, seen in ((3, 0.6), (1, 0.4)))
+    assert metrics.pooled_calibration_error([high, low]) == pytest.approx(0.05)
 
 
 def test_apre_and_slices():

@@ -98,8 +98,8 @@ def show(summary: Summary) -> None:
             for year, s in summary["years"].items()
         ],
     )
-    render.say(
-        f"\nBeats the party rule in {summary['years_above_party_rule']} of {len(summary['years'])} years."
-    )
+    render.say(f"\nBeats the party rule in {summary['years_above_party_rule']} of {len(summary['years'])} years.")
     render.say("Below: the unweighted mean over years; the intervals pool all ballots.")
     evaluate.show_scores(summary)
+    if summary["ece_pooled"] is not None:
+        render.say(f"Calibration error of p_yea over all the years' ballots together: {summary['ece_pooled']:.4f}.")

@@ -29,8 +29,7 @@ def classification(actual: np.ndarray, predicted: np.ndarray) -> dict[str, Any]:
             for index, name in enumerate(CLASSES)
         },
         "confusion": {
-            name: dict(zip(CLASSES, row, strict=True))
-            for name, row in zip(CLASSES, confusion.tolist(), strict=True)
+            name: dict(zip(CLASSES, row, strict=True)) for name, row in zip(CLASSES, confusion.tolist(), strict=True)
         },
     }
 
@@ -50,9 +49,7 @@ def brier(actual: np.ndarray, probabilities: np.ndarray) -> float:
 def calibration(actual: np.ndarray, p_yea: np.ndarray) -> list[dict[str, float]]:
     """The mean `p_yea` and the share who voted yea, in each tenth of the scale that has ballots."""
     place = np.minimum((p_yea * CALIBRATION_BINS).astype(int), CALIBRATION_BINS - 1)
-    count, forecast, observed = (
-        np.bincount(place, w, CALIBRATION_BINS) for w in (None, p_yea, actual == YEA)
-    )
+    count, forecast, observed = (np.bincount(place, w, CALIBRATION_BINS) for w in (None, p_yea, actual == YEA))
     return [
         {
             "bin": int(b),
@@ -68,6 +65,14 @@ def calibration_error(bins: list[dict[str, float]]) -> float:
     """ECE: the gap between forecast and observed, averaged over bins by their ballots."""
     gaps = [abs(entry["forecast"] - entry["observed"]) for entry in bins]
     return float(np.average(gaps, weights=[entry["ballots"] for entry in bins]))
+
+
+def pooled_calibration_error(bins: list[dict[str, float]]) -> float | None:
+    """The ECE of several periods' ballots taken together, in which errors of opposite sign cancel."""
+    gaps = np.zeros(CALIBRATION_BINS)
+    for entry in bins:
+        gaps[int(entry["bin"])] += entry["ballots"] * (entry["forecast"] - entry["observed"])
+    return float(np.abs(gaps).sum() / sum(entry["ballots"] for entry in bins)) if bins else None
 
 
 def apre(actual: np.ndarray, predicted: np.ndarray) -> float | None:

@@ -10,6 +10,7 @@ import polars as pl
 from rollcall_cli.data.periods import choose_chamber, floor_votes
 from rollcall_cli.errors import RollcallError, UsageError
 from rollcall_cli.evaluation import scoring
+from rollcall_cli.evaluation.metrics import pooled_calibration_error
 from rollcall_cli.progress import SILENT, Reporter
 from rollcall_cli.stages.engine import require
 from rollcall_cli.stages.loading import load_corpus
@@ -41,6 +42,7 @@ class Backtest:
                 name: _means([year["baselines"][name] for year in years], scoring.HEADLINE)
                 for name in first["baselines"]
             },
+            "ece_pooled": pooled_calibration_error([entry for year in years for entry in year.get("calibration", [])]),
             "differences": scoring.differences(totals),
             "years_above_party_rule": sum(y["accuracy"] > y["baselines"]["party-rule"]["accuracy"] for y in years),
             "years": {str(year): window.summary for year, window in self.windows.items()},
