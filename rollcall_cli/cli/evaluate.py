@@ -21,9 +21,7 @@ from rollcall_cli.cli.split import describe
 
 CutOption = Annotated[
     opt.Cut | None,
-    typer.Option(
-        help="`three-way` labels the middle of the order not voting, as the paper does (default: two-way)."
-    ),
+    typer.Option(help="`three-way` labels the middle of the order not voting, as the paper does (default: two-way)."),
 ]
 PredictionsOption = Annotated[
     Path | None,
@@ -91,33 +89,24 @@ def show(summary: Summary) -> None:
     render.table(
         "Calibration of p_yea",
         ("Forecast", "Voted yea", "Ballots"),
-        [
-            (percent(b["forecast"]), percent(b["observed"]), b["ballots"])
-            for b in summary.get("calibration", [])
-        ],
+        [(percent(b["forecast"]), percent(b["observed"]), b["ballots"]) for b in summary.get("calibration", [])],
     )
 
 
 def show_caveats(summary: Summary) -> None:
     if summary["split"]["text"] == "latest":
-        render.say(
-            "These figures use each bill's latest text, which may have been written after the vote.", "yellow"
-        )
+        render.say("These figures use each bill's latest text, which may have been written after the vote.", "yellow")
     if summary.get("oracle"):
         render.say("An oracle: it was told each vote's true shares, so these figures are not a forecast's.", "yellow")
     if summary["swapped"]:
-        render.say(
-            f"From your own tables, which rollcall cannot check for leaks: {', '.join(summary['swapped'])}."
-        )
+        render.say(f"From your own tables, which rollcall cannot check for leaks: {', '.join(summary['swapped'])}.")
 
 
 def show_scores(summary: Summary) -> None:
     """Print the model beside its baselines, for one test period or the mean of many."""
     name = summary["model"] + (f" ({summary['cut']} cut)" if summary["cut"] else "")
     models = (
-        {name: summary}
-        | summary["baselines"]
-        | ({"against": summary["against"]} if summary.get("against") else {})
+        {name: summary} | summary["baselines"] | ({"against": summary["against"]} if summary.get("against") else {})
     )
     rows = [("Accuracy", *(percent(scores["accuracy"], 2) for scores in models.values()))]
     for label, key, digits in (
@@ -134,11 +123,7 @@ def show_scores(summary: Summary) -> None:
     render.table("Scores", ("", *models), rows)
 
     def interval(gap: Summary | None, scale: int, digits: int) -> str:
-        return (
-            "{:+.{d}f} ({:+.{d}f} to {:+.{d}f})".format(*(scale * v for v in gap.values()), d=digits)
-            if gap
-            else ""
-        )
+        return "{:+.{d}f} ({:+.{d}f} to {:+.{d}f})".format(*(scale * v for v in gap.values()), d=digits) if gap else ""
 
     render.table(
         "The model less each rival, with 95% intervals over roll calls",

@@ -47,9 +47,7 @@ def influence(
 def embed_bills(
     vectors: VectorsOption = None,
     width: Annotated[int | None, typer.Option(help="Dimensions of `corpus` vectors (default: 64).")] = None,
-    keywords: Annotated[
-        int | None, typer.Option(help="TextRank keywords for each bill (default: 15).")
-    ] = None,
+    keywords: Annotated[int | None, typer.Option(help="TextRank keywords for each bill (default: 15).")] = None,
     tfidf: Annotated[bool | None, typer.Option(help="Weigh keywords by TF-IDF (default: on).")] = None,
     preset: PresetOption = None,
     seed: SeedOption = None,
@@ -59,9 +57,7 @@ def embed_bills(
     force: ForceOption = False,
 ) -> None:
     """Find each bill's keywords and make a vector of them."""
-    execute(
-        "embed-bills", locals(), show_embedding, workspace=workspace, json=json, force=force, preset=preset
-    )
+    execute("embed-bills", locals(), show_embedding, workspace=workspace, json=json, force=force, preset=preset)
 
 
 def similarity(
@@ -76,9 +72,7 @@ def similarity(
     force: ForceOption = False,
 ) -> None:
     """Join each bill to the training bills most like it."""
-    execute(
-        "similarity", locals(), show_similarity, workspace=workspace, json=json, force=force, preset=preset
-    )
+    execute("similarity", locals(), show_similarity, workspace=workspace, json=json, force=force, preset=preset)
 
 
 def show_influence(summary: Summary) -> None:

@@ -20,9 +20,7 @@ from rollcall_cli.cli.common import (
 )
 from rollcall_cli.models.catalog import FEATURE_GROUPS, MODELS
 
-ModelOption = Annotated[
-    str | None, typer.Option(help=f"One of {', '.join(MODELS)} (default: influence-gcn).")
-]
+ModelOption = Annotated[str | None, typer.Option(help=f"One of {', '.join(MODELS)} (default: influence-gcn).")]
 EncoderOption = Annotated[
     str | None,
     typer.Option(
@@ -32,9 +30,7 @@ EncoderOption = Annotated[
 ]
 WithoutOption = Annotated[
     list[str] | None,
-    typer.Option(
-        metavar="GROUP", help=f"Leave a group of the forecaster's features out: {', '.join(FEATURE_GROUPS)}."
-    ),
+    typer.Option(metavar="GROUP", help=f"Leave a group of the forecaster's features out: {', '.join(FEATURE_GROUPS)}."),
 ]
 
 
@@ -48,13 +44,9 @@ def train(
     encoder: EncoderOption = None,
     learning_rate: Annotated[float | None, typer.Option(help="Adam's step size (default: 0.001).")] = None,
     epochs: Annotated[int | None, typer.Option(help="The most epochs (default: 40).")] = None,
-    patience: Annotated[
-        int | None, typer.Option(help="Stop after so many epochs without gain (default: 5).")
-    ] = None,
+    patience: Annotated[int | None, typer.Option(help="Stop after so many epochs without gain (default: 5).")] = None,
     margin: Annotated[float | None, typer.Option(help="Margin of the triplet loss (default: 0.5).")] = None,
-    tokens: Annotated[
-        int | None, typer.Option(help="Words of each bill that the LSTM reads (default: 64).")
-    ] = None,
+    tokens: Annotated[int | None, typer.Option(help="Words of each bill that the LSTM reads (default: 64).")] = None,
     heavy_self_loops: Annotated[bool | None, _repair("Self-loops as heavy as a node's other edges")] = None,
     standardize: Annotated[bool | None, _repair("Standardise the inputs of the GCNs")] = None,
     weight_triplets: Annotated[bool | None, _repair("Weigh triplets by how divided the vote was")] = None,
@@ -93,9 +85,7 @@ def rank(
 
 
 def ratio(
-    loss: Annotated[
-        Literal["l1", "mse"] | None, typer.Option(help="Loss on the shares (default: l1).")
-    ] = None,
+    loss: Annotated[Literal["l1", "mse"] | None, typer.Option(help="Loss on the shares (default: l1).")] = None,
     variant: Annotated[
         opt.RatioVariant | None,
         typer.Option(
@@ -108,9 +98,7 @@ def ratio(
     ] = False,
     learning_rate: Annotated[float | None, typer.Option(help="Adam's step size (default: 0.003).")] = None,
     epochs: Annotated[int | None, typer.Option(help="The most epochs (default: 300).")] = None,
-    patience: Annotated[
-        int | None, typer.Option(help="Stop after so many epochs without gain (default: 40).")
-    ] = None,
+    patience: Annotated[int | None, typer.Option(help="Stop after so many epochs without gain (default: 40).")] = None,
     preset: PresetOption = None,
     seed: SeedOption = None,
     device: DeviceOption = None,
@@ -131,10 +119,7 @@ def show_training(summary: Summary) -> None:
     render.table(
         "What the forecast leans on",
         ("Level", "Feature", "Share of gain"),
-        [
-            (row["level"], row["feature"], render.percent(row["gain"]))
-            for row in summary.get("importance", [])
-        ],
+        [(row["level"], row["feature"], render.percent(row["gain"])) for row in summary.get("importance", [])],
     )
 
 

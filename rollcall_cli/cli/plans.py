@@ -11,9 +11,7 @@ from rollcall_cli.stages.table import CHAIN
 
 SetOption = Annotated[
     list[str] | None,
-    typer.Option(
-        "--set", metavar="STAGE.OPTION=VALUE", help="Any option of any stage, such as train.orient=false."
-    ),
+    typer.Option("--set", metavar="STAGE.OPTION=VALUE", help="Any option of any stage, such as train.orient=false."),
 ]
 
 _FLAGS = {

@@ -12,9 +12,7 @@ from rollcall_cli.errors import RollcallError
 from rollcall_cli.stages.engine import require, run_stage
 from rollcall_cli.store.workspace import Workspace
 
-ChamberOption = Annotated[
-    str | None, typer.Option(help="The chamber (default: the one with the most seats).")
-]
+ChamberOption = Annotated[str | None, typer.Option(help="The chamber (default: the one with the most seats).")]
 TrainYearsOption = Annotated[int | None, typer.Option(help="Years to train on (default: 4).")]
 TestYearOption = Annotated[int | None, typer.Option(help="The year to forecast (default: the last).")]
 TestStartOption = Annotated[
@@ -37,9 +35,7 @@ TextOption = Annotated[
 def split(
     test_year: TestYearOption = None,
     train_years: TrainYearsOption = None,
-    train_start: Annotated[
-        str | None, typer.Option(metavar="YYYY-MM-DD", help="First day to train on.")
-    ] = None,
+    train_start: Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="First day to train on.")] = None,
     test_start: TestStartOption = None,
     test_end: Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="Last day to forecast.")] = None,
     chamber: ChamberOption = None,

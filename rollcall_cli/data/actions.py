@@ -32,9 +32,7 @@ COLUMNS = (*(f"did_{name}" for name in SIGNS), "committee_yeas", "committee_nays
 def digest(actions: pl.LazyFrame) -> pl.DataFrame:
     """Return, for each bill and day with an action, the COLUMNS as they stood at the end of that day."""
     text = pl.col("text")
-    in_committee = text.str.contains(
-        r"(?i)^(ordered to be reported|forwarded by subcommittee|rules committee)"
-    )
+    in_committee = text.str.contains(r"(?i)^(ordered to be reported|forwarded by subcommittee|rules committee)")
     tally = [
         text.str.extract(_COMMITTEE_TALLY, group).cast(pl.Int32, strict=False).alias(name)
         for group, name in ((1, "committee_yeas"), (2, "committee_nays"))
@@ -45,10 +43,7 @@ def digest(actions: pl.LazyFrame) -> pl.DataFrame:
         .sort("committee_nays", "committee_yeas")
         .group_by("bill_id", "date")
         .agg(
-            *(
-                text.str.contains(f"(?i){sign}").any().cast(pl.Int32).alias(f"did_{n}")
-                for n, sign in SIGNS.items()
-            ),
+            *(text.str.contains(f"(?i){sign}").any().cast(pl.Int32).alias(f"did_{n}") for n, sign in SIGNS.items()),
             pl.col("committee_yeas", "committee_nays").last(),  # the day's most divided committee
         )
         .sort("date", "bill_id")

@@ -29,15 +29,11 @@ def group_counts(group: np.ndarray, groups: int, where: np.ndarray | None = None
 def party_affinity(choices: np.ndarray, party: np.ndarray, parties: int) -> np.ndarray:
     """Return, by member and party, the votes cast with that party's majority less those against it."""
     stance = (choices == YEA).astype(np.float32) - (choices == NAY)
-    line = np.sign(
-        group_counts(party, parties, choices == YEA) - group_counts(party, parties, choices == NAY)
-    )
+    line = np.sign(group_counts(party, parties, choices == YEA) - group_counts(party, parties, choices == NAY))
     return stance.T @ line.astype(np.float32)
 
 
-def find_sides(
-    party: np.ndarray, affinity: np.ndarray, casting_vote: Sequence[int]
-) -> tuple[np.ndarray, np.ndarray]:
+def find_sides(party: np.ndarray, affinity: np.ndarray, casting_vote: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
     """Return each seat's side, and each roll call's governing party (-1 where none has a majority).
 
     Where two parties hold nine seats in ten, the other members join whichever of them they voted

@@ -26,9 +26,7 @@ class _Rule:
         np.add.at(counts, (case[view.training][cast], choices[cast]), 1)
         unseen = counts.sum(axis=1) == len(CLASSES)
         counts[unseen] = counts.sum(axis=0)
-        predicted = [
-            row.argmax() if choice is None else choice for row, choice in zip(counts, fixed, strict=True)
-        ]
+        predicted = [row.argmax() if choice is None else choice for row, choice in zip(counts, fixed, strict=True)]
         return Fit({"rates": counts / counts.sum(axis=1, keepdims=True), "predicted": np.array(predicted)})
 
     def rank(self, inputs: Inputs, fit: Fit) -> Ranking:
@@ -38,9 +36,7 @@ class _Rule:
 
     def ratio(self, inputs: Inputs, fit: Fit, options: RatioOptions, reporter: Reporter) -> Shares:
         view = inputs.view
-        return Shares(
-            mean_shares(fit.arrays["rates"][self.cases(view)[0][view.test]], view.seated[view.test])
-        )
+        return Shares(mean_shares(fit.arrays["rates"][self.cases(view)[0][view.test]], view.seated[view.test]))
 
 
 class AlwaysYea(_Rule):

@@ -69,6 +69,4 @@ def load_model(name: str) -> VoteModel:
 
 def mean_shares(probabilities: np.ndarray, seated: np.ndarray) -> np.ndarray:
     """Return the shares that each roll call's ballot probabilities add up to."""
-    return (probabilities * seated[..., None]).sum(axis=1, dtype=np.float64) / seated.sum(
-        axis=1, keepdims=True
-    )
+    return (probabilities * seated[..., None]).sum(axis=1, dtype=np.float64) / seated.sum(axis=1, keepdims=True)

@@ -25,19 +25,13 @@ def build(job: Job[EmbedOptions]) -> dict[str, Any]:
     if options.vectors != CORPUS:
         # Pretrained vectors were fitted on none of this, so the test bills may keep their own words.
         sentences += [tokenize(text) for text in texts]
-    job.reporter.note(
-        f"Word vectors: {'training on the period' if options.vectors == CORPUS else options.vectors}"
-    )
+    job.reporter.note(f"Word vectors: {'training on the period' if options.vectors == CORPUS else options.vectors}")
     words = word_vectors(options.vectors, sentences, width=options.width, seed=options.seed)
     idf = inverse_frequencies(training, words)
 
-    chosen = [
-        keywords(text, options.keywords) for text in job.reporter.track(texts, "Finding keywords", len(texts))
-    ]
+    chosen = [keywords(text, options.keywords) for text in job.reporter.track(texts, "Finding keywords", len(texts))]
     weights = idf if options.tfidf else None
-    vectors = np.stack(
-        [keyword_vector(text, top, words, weights) for text, top in zip(texts, chosen, strict=True)]
-    )
+    vectors = np.stack([keyword_vector(text, top, words, weights) for text, top in zip(texts, chosen, strict=True)])
     vectors = vectors[place] if own is None else own
     bills = view.agenda.select("rollcall_id", "bill_id").with_columns(
         keywords=pl.Series([list(top) for top in chosen], dtype=pl.List(pl.String)).gather(place),
@@ -50,9 +44,7 @@ def build(job: Job[EmbedOptions]) -> dict[str, Any]:
     selected = view.agenda["selected"].to_numpy()
     without_text = int((selected & ~vectors.any(axis=1)).sum())
     if without_text == selected.sum():
-        job.reporter.warn(
-            "There is no bill text. Models will do without it: they keep the motion and the members."
-        )
+        job.reporter.warn("There is no bill text. Models will do without it: they keep the motion and the members.")
     elif not view.agenda["has_record"].any():
         job.reporter.warn(
             "There are no bill records, so no sponsors or summaries: the text is each roll call's subject."
@@ -76,9 +68,7 @@ def _read(path: str, view: View) -> np.ndarray:
 
     table = UserTable.read(path, ())
     key = next((name for name in ("rollcall_id", "bill_id") if name in table.rows.columns), None)
-    columns = [
-        name for name in table.rows.columns if name not in ("rollcall_id", "bill_id", "keywords", "_line")
-    ]
+    columns = [name for name in table.rows.columns if name not in ("rollcall_id", "bill_id", "keywords", "_line")]
     if key is None or not columns:
         raise RollcallError(f"{path} needs a rollcall_id or bill_id column, and a column for each dimension.")
     table.places(key, view.agenda[key].drop_nulls().unique(), "in the split")

@@ -91,9 +91,7 @@ def run_stage(
     workspace: Workspace, name: str, options: Any, *, force: bool = False, reporter: Reporter = SILENT
 ) -> Outcome:
     """Run one stage on the current artifacts, and make its output current."""
-    outcome = build(
-        workspace, name, options, lambda need: require(workspace, need), force=force, reporter=reporter
-    )
+    outcome = build(workspace, name, options, lambda need: require(workspace, need), force=force, reporter=reporter)
     workspace.make_current(outcome.artifact)
     return outcome
 

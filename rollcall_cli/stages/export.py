@@ -45,9 +45,7 @@ def export_table(workspace: Workspace, name: str, path: Path) -> int:
 
 
 def check_format(path: Path) -> str:
-    if path.is_dir() or (
-        path.suffix.lower() not in FORMATS and not path.is_char_device() and not path.is_fifo()
-    ):
+    if path.is_dir() or (path.suffix.lower() not in FORMATS and not path.is_char_device() and not path.is_fifo()):
         raise UsageError(f"Cannot tell what to write to {path}. Name a file ending in {', '.join(FORMATS)}.")
     return path.suffix.lower()
 

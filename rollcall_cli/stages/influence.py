@@ -29,9 +29,7 @@ def build(job: Job[InfluenceOptions]) -> dict[str, Any]:
             "weight": weight[first, second],
             "agreement": score[first, second],
             "shared": shared[first, second].astype(np.int32),
-            "agreement_yea_nay": (100 * same_position.astype(float) / np.maximum(both_voted, 1))[
-                first, second
-            ],
+            "agreement_yea_nay": (100 * same_position.astype(float) / np.maximum(both_voted, 1))[first, second],
         }
     )
     job.out.table("edges", edges)
@@ -65,14 +63,10 @@ def _read(path: str, view: View) -> np.ndarray:
     ends = ("member_a", "member_b")
     table = UserTable.read(path, (*ends, "weight"))
     first, second = (table.places(end, view.members["member_id"], "a member of the split") for end in ends)
-    table.refuse(
-        first == second, ends, "joins a member to themself. Remove the row; training adds self-loops"
-    )
+    table.refuse(first == second, ends, "joins a member to themself. Remove the row; training adds self-loops")
     table.refuse_repeats(*ends)
     given = table.numbers("weight", low=0)
     weight = np.zeros((view.members.height,) * 2)
     weight[first, second] = weight[second, first] = given
-    table.refuse(
-        weight[first, second] != given, ends, "has another weight in the other direction. Keep one row"
-    )
+    table.refuse(weight[first, second] != given, ends, "has another weight in the other direction. Keep one row")
     return weight

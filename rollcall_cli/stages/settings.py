@@ -25,9 +25,7 @@ def make_options(stage: str, values: Mapping[str, Any], preset: Preset | None = 
         fault, _, place = str(error).partition(" - at `$.")
         name = re.split(r"\W", place)[0]
         flag = "--" + name.replace("_", "-")
-        raise UsageError(
-            f"{flag} of {stage} cannot be {given.get(name)!r}: {fault.replace('`', '')}."
-        ) from error
+        raise UsageError(f"{flag} of {stage} cannot be {given.get(name)!r}: {fault.replace('`', '')}.") from error
 
 
 @dataclass(frozen=True)

@@ -21,9 +21,7 @@ def build(job: Job[SimilarityOptions]) -> dict[str, Any]:
         if options.center:
             vectors = centered(vectors, view.training)
         # The complete graph grows with the square of its nodes, so it keeps to the selected roll calls.
-        rows = (
-            np.arange(view.agenda.height) if options.neighbors else np.concatenate([view.training, view.test])
-        )
+        rows = np.arange(view.agenda.height) if options.neighbors else np.concatenate([view.training, view.test])
         edges = nearest(vectors, rows, view.training, options.neighbors, view.measure)
     ids = view.agenda["rollcall_id"]
     table = {
@@ -61,9 +59,7 @@ def _read(path: str, view: View) -> Edges:
     ids = view.agenda["rollcall_id"]
     source = table.places("rollcall_id", ids, "a roll call of the split")
     target = table.places("neighbor_id", ids[: view.n_train], "a roll call of the training period")
-    table.refuse(
-        source == target, ends, "joins a roll call to itself. Remove the row; training adds self-loops"
-    )
+    table.refuse(source == target, ends, "joins a roll call to itself. Remove the row; training adds self-loops")
     table.refuse_repeats(*ends)
     weight = table.numbers("weight", low=0).astype(np.float32)
     order = np.lexsort((target, -weight, source))

@@ -22,9 +22,7 @@ class UserTable:
         return cls(Path(path), read_table(Path(path), required=required))
 
     def has(self, *columns: str) -> bool:
-        return all(
-            column in self.rows.columns and self.rows[column].is_not_null().any() for column in columns
-        )
+        return all(column in self.rows.columns and self.rows[column].is_not_null().any() for column in columns)
 
     def refuse(self, wrong: np.ndarray, columns: Sequence[str], fault: str) -> None:
         """Stop at the first row marked wrong, if there is one."""
@@ -77,6 +75,4 @@ class UserTable:
 
     def refuse_lacking(self, ids: pl.Series) -> None:
         if len(ids):
-            raise RollcallError(
-                f"{self.path} lacks {len(ids):,} roll calls, the first {ids[0]}. Add a row for each."
-            )
+            raise RollcallError(f"{self.path} lacks {len(ids):,} roll calls, the first {ids[0]}. Add a row for each.")

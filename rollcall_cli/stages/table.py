@@ -36,9 +36,7 @@ class Stage:
 
 def local(*names: str | None) -> list[Path]:
     """Return those of the names that are paths here; the others are names to download."""
-    return [
-        Path(name) for name in names if name not in (opt.CORPUS, opt.LEARNED) and name and Path(name).exists()
-    ]
+    return [Path(name) for name in names if name not in (opt.CORPUS, opt.LEARNED) and name and Path(name).exists()]
 
 
 def existing(*names: str | None) -> list[Path]:

@@ -16,17 +16,13 @@ def collect_garbage(workspace: Workspace, *, dry_run: bool) -> dict[str, int]:
             try:
                 locks.enter_context(workspace.lock(*path.name.split(".", 1), wait=False))
             except Timeout:
-                raise RollcallError(
-                    f"Another command is writing to {workspace.root}. Wait for it to end."
-                ) from None
+                raise RollcallError(f"Another command is writing to {workspace.root}. Wait for it to end.") from None
         kept = set()
         pending = [workspace.current(pointer.name) for pointer in workspace.root.glob("current/[!.]*")]
         while pending:
             if (artifact := pending.pop()) and artifact.path not in kept:
                 kept.add(artifact.path)
-                pending += [
-                    workspace.open(name, link.id) for name, link in artifact.manifest.recipe.inputs.items()
-                ]
+                pending += [workspace.open(name, link.id) for name, link in artifact.manifest.recipe.inputs.items()]
         removed = {}
         for path in sorted(set(workspace.root.glob("artifacts/*/*")) - kept):
             # Following a link could delete something outside the workspace.

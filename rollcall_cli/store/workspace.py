@@ -89,9 +89,7 @@ class Workspace:
             return artifact
         return None
 
-    def publish(
-        self, recipe: Recipe, write: Callable[[Draft], dict[str, Any]], *, replace: bool = False
-    ) -> Artifact:
+    def publish(self, recipe: Recipe, write: Callable[[Draft], dict[str, Any]], *, replace: bool = False) -> Artifact:
         """Have `write` fill a hidden folder and return a summary, then rename the folder into place."""
         target = self.folder(recipe.stage) / recipe.id
         partial, outgoing = (target.with_name(f".{recipe.id}.{end}") for end in ("partial", "outgoing"))

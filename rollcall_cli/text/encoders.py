@@ -51,8 +51,6 @@ def _revision(name: str) -> str:
     from huggingface_hub import try_to_load_from_cache
 
     for repository in (name, f"sentence-transformers/{name}"):
-        if repository.count("/") < 2 and isinstance(
-            found := try_to_load_from_cache(repository, "config.json"), str
-        ):
+        if repository.count("/") < 2 and isinstance(found := try_to_load_from_cache(repository, "config.json"), str):
             return Path(found).parent.name
     return "unknown"

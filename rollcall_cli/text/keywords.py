@@ -35,9 +35,7 @@ def inverse_frequencies(documents: Sequence[list[str]], vectors: WordVectors) ->
     return 1 + np.log((1 + len(documents)) / (1 + np.array([frequency[word] for word in vectors.words])))
 
 
-def keyword_vector(
-    text: str, chosen: Sequence[str], vectors: WordVectors, idf: np.ndarray | None
-) -> np.ndarray:
+def keyword_vector(text: str, chosen: Sequence[str], vectors: WordVectors, idf: np.ndarray | None) -> np.ndarray:
     """Return the mean of the keywords' vectors, weighted by TF-IDF unless `idf` is None."""
     known = [word for word in chosen if word in vectors.index]
     if not known:

@@ -24,9 +24,7 @@ class WordVectors:
         return {word: row for row, word in enumerate(self.words)}
 
 
-def word_vectors(
-    source: str, sentences: Sequence[list[str]], *, width: int = 64, seed: int = 0
-) -> WordVectors:
+def word_vectors(source: str, sentences: Sequence[list[str]], *, width: int = 64, seed: int = 0) -> WordVectors:
     """Return vectors for the words of `sentences`. `source` is `corpus`, a file or a gensim name."""
     if source == CORPUS:
         return _train(sentences, width, seed)
@@ -37,9 +35,7 @@ def word_vectors(
         raise RollcallError(f"{source} has none of the text's words. Use --vectors {CORPUS}.")
     matrix = keyed.vectors[[keyed.key_to_index[word] for word in words]].astype(np.float32)
     if not np.isfinite(matrix).all():
-        raise RollcallError(
-            f"{source} holds values that are not numbers. Mend it, or use --vectors {CORPUS}."
-        )
+        raise RollcallError(f"{source} holds values that are not numbers. Mend it, or use --vectors {CORPUS}.")
     return WordVectors(words, matrix)
 
 

@@ -35,9 +35,7 @@ class Graph:
             self.tensors = (inverse_root[..., None] * adjacency * inverse_root[:, None],)
         else:
             scale = (degree + loop) ** -0.5
-            normalised = torch.tensor(
-                weight * scale[source] * scale[target], dtype=torch.float32, device=device
-            )
+            normalised = torch.tensor(weight * scale[source] * scale[target], dtype=torch.float32, device=device)
             self.tensors = (torch.tensor(np.stack([target, source]), device=device), normalised)  # type: ignore[assignment]
 
     @classmethod
@@ -54,9 +52,7 @@ class GCN(nn.Module):
         super().__init__()
         self.activation = activation
         self.dense = nn.ModuleList(DenseGCNConv(size, WIDTH, bias=False) for size in (width, WIDTH))
-        self.sparse = nn.ModuleList(
-            GCNConv(size, WIDTH, bias=False, normalize=False) for size in (width, WIDTH)
-        )
+        self.sparse = nn.ModuleList(GCNConv(size, WIDTH, bias=False, normalize=False) for size in (width, WIDTH))
         for dense, sparse in zip(self.dense, self.sparse, strict=True):
             sparse.lin = dense.lin  # the same weights, whichever form the graph takes
 

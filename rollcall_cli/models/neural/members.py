@@ -15,9 +15,7 @@ _WIDTHS = (16, 8, 8)
 _REMEDY = f"`--encoder {LEARNED}` learns member embeddings and needs no download."
 
 
-def member_attributes(
-    view: View, encoder: str, *, standardize: bool, device: str
-) -> tuple[list[np.ndarray], str]:
+def member_attributes(view: View, encoder: str, *, standardize: bool, device: str) -> tuple[list[np.ndarray], str]:
     """Return a matrix for each of id, state and party, and the encoder's revision.
 
     A learned embedding is a linear map of a one-hot vector, so both kinds feed the same network.
@@ -27,9 +25,7 @@ def member_attributes(
     if encoder == LEARNED:
         known = [values.filter(view.veteran).unique().sort() for values in attributes]
         # Scaled so that a default linear layer starts as a usual embedding table does.
-        return [
-            one_hot(positions(a, k), len(k)) * len(k) ** 0.5 for a, k in zip(attributes, known, strict=True)
-        ], ""
+        return [one_hot(positions(a, k), len(k)) * len(k) ** 0.5 for a, k in zip(attributes, known, strict=True)], ""
     loaded = load_encoder(encoder, device, _REMEDY)
     matrices = []
     for values in attributes:
@@ -50,6 +46,4 @@ class MemberEmbedding(nn.Module):
         )
 
     def forward(self) -> Tensor:
-        return torch.cat(
-            [layer(matrix) for layer, matrix in zip(self.maps, self.attributes, strict=True)], dim=1
-        )
+        return torch.cat([layer(matrix) for layer, matrix in zip(self.maps, self.attributes, strict=True)], dim=1)

@@ -25,9 +25,7 @@ def train_early_stopping(
     description: str,
 ) -> dict[str, Any]:
     """Train until the validation loss stalls, keep the best epoch's weights, and return the losses."""
-    optimizer = torch.optim.Adam(
-        [p for p in network.parameters() if p.requires_grad], learning_rate, foreach=True
-    )
+    optimizer = torch.optim.Adam([p for p in network.parameters() if p.requires_grad], learning_rate, foreach=True)
     history: list[dict[str, float]] = []
     best_loss, best_epoch, best_weights = math.inf, 0, network.state_dict()
     for epoch in reporter.track(range(1, epochs + 1), description, epochs):

@@ -30,12 +30,8 @@ class Triplets:
         rows = np.arange(len(self.counts))[:, None, None]
         kind = (random.random((len(rows), size, 1)) >= self.bounds[:, None, :2]).sum(axis=2)
         choice = _PAIRS[kind].transpose(0, 2, 1)
-        place = self.starts[rows, choice] + (random.random(choice.shape) * self.counts[rows, choice]).astype(
-            int
-        )
-        return torch.tensor(
-            self.by_choice[rows, np.minimum(place, self.by_choice.shape[1] - 1)], device=self.device
-        )
+        place = self.starts[rows, choice] + (random.random(choice.shape) * self.counts[rows, choice]).astype(int)
+        return torch.tensor(self.by_choice[rows, np.minimum(place, self.by_choice.shape[1] - 1)], device=self.device)
 
     def loss(self, preference: Tensor, drawn: Tensor, rows: Tensor, margin: float) -> Tensor:
         """max(0, margin + d(bill, positive) - d(bill, negative)), with d the negative preference."""
