@@ -209,6 +209,7 @@ def test_a_backtest_averages_its_windows_and_moves_nothing(demo, tmp_path):
         (["train", "--model", "oracle-9"], 2, "no model 'oracle-9'"),
         (["train", "--model", "forecaster", "--without", "luck"], 2, "no group 'luck'"),
         (["run", "--set", "train.colour=red"], 2, "train has no option 'colour'"),
+        (["sweep", "train.preset=default,paper"], 2, "Give it with --preset"),
         (["backtest", "--first-year", 2020], 1, "has roll calls from 2021 to 2023"),
         (["export", "secrets", "-o", "x.csv"], 2, "no table 'secrets'"),
         (["export", "members", "-o", "x.doc"], 2, "Name a file ending in .csv"),

@@ -23,7 +23,9 @@ SIGNS = {
     "suspension_moved": r"moved to suspend the rules",
     "postponed": r"postponed",
     "debated": r"^debate|floor summary: debate",
-    "senate_consent": r"(passed|agreed to in) senate.*(unanimous consent|voice vote)|senate (agreed|concurred).*unanimous",
+    "senate_consent": (
+        r"(passed|agreed to in) senate.*(unanimous consent|voice vote)|senate (agreed|concurred).*unanimous"
+    ),
     "conference": r"conference report.*filed",
 }
 COLUMNS = (*(f"did_{name}" for name in SIGNS), "committee_yeas", "committee_nays", "last_action")

@@ -10,6 +10,7 @@ from rollcall_cli.documents.collection import SCHEMA, collection
 from rollcall_cli.documents.options import DocumentOptions
 from rollcall_cli.errors import RollcallError, UsageError
 from rollcall_cli.progress import Reporter
+from rollcall_cli.sources.cells import MISSING
 from rollcall_cli.sources.headers import column_name
 from rollcall_cli.sources.peerread import read_peerread
 from rollcall_cli.sources.tables import LINE, parse_numbers, read_table
@@ -19,6 +20,10 @@ from rollcall_cli.sources.tables import LINE, parse_numbers, read_table
 class Split:
     column: str
     test_value: str
+
+
+# How R, spreadsheets and databases write an empty cell. "None" is left alone: it is a likely name for a class.
+_NO_LABEL = [spelling for spelling in MISSING if spelling != "None"]
 
 
 def read_documents(
@@ -63,7 +68,7 @@ def read_documents(
         doc_id=pl.coalesce(cells["id"], pl.col(LINE).cast(pl.String)),
         title=cells["title"].cast(pl.String),
         text=cells["text"],
-        label=cells["label"].cast(pl.String),
+        label=cells["label"].cast(pl.String).replace(_NO_LABEL, None),
         test=test,
     )
     documents = _with_text(documents, path, options.skip_empty, reporter)

@@ -103,6 +103,8 @@ def _train(job: Job[ClassifyOptions]) -> tuple[Trainer, Trained, Material, _Reco
     trainer = Trainer(job, options, choose_language(training, options))
     trainer.prepare(training if test is None else pl.concat([training, test], how="diagonal"))
     if test is None:
+        if copies := training.height - training.select("title", "text").n_unique():
+            job.reporter.warn(f"{copies:,} documents repeat another, which flatters the scores of those held out.")
         parts = held_out_parts(training["label"], options.folds, options.seed)
         for number, held in enumerate(parts, 1):
             job.reporter.note(f"Trial {number} of {len(parts)}: {held.sum():,} documents held out.")

@@ -60,6 +60,8 @@ def parse_setting(setting: str) -> tuple[str, str, str]:
             f"with one of these stages: {', '.join(CHAIN)}."
         )
     name = name.replace("-", "_")
+    if name == "preset":
+        raise UsageError("A preset changes several stages at once. Give it with --preset, one for each call.")
     known = [option.name for option in fields(STAGES[stage].options)]
     if name not in known:
         raise UsageError(f"{stage} has no option {name!r}. It has: {', '.join(known)}.")

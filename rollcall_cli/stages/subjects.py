@@ -29,7 +29,12 @@ def bill_subjects(workspace: Workspace, corpus: Corpus, reporter: Reporter) -> p
 
 def _output(workspace: Workspace, stage: str, name: str, schema: pl.Schema, reporter: Reporter) -> pl.LazyFrame:
     artifact = fresh(workspace, stage, reporter)
-    # One that was made from a user's own documents says nothing of the corpus.
-    if artifact is None or "ingest" not in artifact.manifest.recipe.inputs or not artifact.has(f"{name}.parquet"):
+    if artifact is None:
+        return pl.LazyFrame(schema=schema)
+    if "ingest" not in artifact.manifest.recipe.inputs or not artifact.has(f"{name}.parquet"):
+        reporter.note(
+            f"The current {stage} artifact does not label the corpus's bills, and is left out. "
+            f"`rollcall {stage}` with no FILE or --target makes one that does."
+        )
         return pl.LazyFrame(schema=schema)
     return artifact.scan(name).select(schema.names()).cast(schema)

@@ -221,3 +221,11 @@ def test_peerread_is_scored_on_its_own_test_folder(cli, tmp_path):
     assert len(result["training"]["statistics"]) == 24
     (root / "dev" / "reviews" / "13.json").write_text('{"title": ')
     assert "13.json is not a PeerRead record" in cli.error("classify", root)
+
+
+def test_na_is_no_label_and_repeated_documents_are_named(cli, jsonl, english):
+    rows = english()
+    path = jsonl([*rows, rows[0] | {"id": "copy"}, {"id": "blank", "text": "wheat harvest", "label": "NA"}])
+    result = cli("classify", path, "--encoder", "none", "--json")
+    assert "1 documents repeat another" in result.stderr
+    assert json.loads(result.stdout)["model_labelled"] == 1
