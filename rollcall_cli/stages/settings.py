@@ -17,7 +17,7 @@ def make_options(stage: str, values: Mapping[str, Any], preset: Preset | None = 
     """Lay `values` over the preset and the defaults. A value of None means "not given"."""
     given = {name: value for name, value in values.items() if value is not None}
     base = PAPER.get(stage, {}) if preset == "paper" else {}
-    if unknown := set(given.get("without", ())) - set(FEATURE_GROUPS):
+    if stage == "train" and (unknown := set(given.get("without", ())) - set(FEATURE_GROUPS)):
         raise UsageError(f"--without has no group {min(unknown)!r}. Choose from: {', '.join(FEATURE_GROUPS)}.")
     try:
         return msgspec.convert(base | given, STAGES[stage].options, strict=False)
