@@ -3,6 +3,7 @@
 import importlib
 import platform
 import sys
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict, dataclass
 from typing import Any, Generic, TypeVar
 
@@ -19,6 +20,7 @@ from rollcall_cli.store.workspace import Workspace
 
 Options = TypeVar("Options")
 
+_ROUNDING_MATTERS = ("embed-bills", "similarity", "train", "rank", "ratio")
 _LIBRARIES = (
     "numpy",
     "polars",
@@ -75,7 +77,8 @@ def build(
         for artifact in inputs.values():
             lineage |= workspace.ancestors(artifact)
         job = Job(options, lineage | inputs, draft, reporter, workspace)
-        summary = importlib.import_module(stage.module).build(job)
+        with _one_thread() if name in _ROUNDING_MATTERS else nullcontext():
+            summary = importlib.import_module(stage.module).build(job)
         draft.environment["versions"] = _versions()
         return summary
 
@@ -123,6 +126,14 @@ def stale_because(workspace: Workspace, artifact: Artifact) -> str | None:
         if cause := stale_because(workspace, current):
             return cause
     return None
+
+
+def _one_thread() -> AbstractContextManager[Any]:
+    """Matrix products split over threads round differently, so a worker's result would differ from a serial run's."""
+    import scipy.linalg  # noqa: F401 (only a BLAS that is loaded can be limited, and scipy brings its own)
+    from threadpoolctl import threadpool_limits
+
+    return threadpool_limits(1, "blas")
 
 
 def _versions() -> dict[str, str]:

@@ -45,8 +45,7 @@ def build(job: Job[EvaluateOptions]) -> dict[str, Any]:
         "split": msgspec.to_builtins(view.period),
         "rollcalls": len(actual),
         "ballots": int((actual >= 0).sum()),
-        # The manifest takes no numpy floats, which the calibration bins hold.
-        **msgspec.to_builtins(scoring.score(actual, ranking, shares.select(CLASSES).to_numpy()), enc_hook=float),
+        **scoring.score(actual, ranking, shares.select(CLASSES).to_numpy()),
         **scoring.tally_scores(totals),
         "baselines": {name: headlines[name] for name in baselines},
         "against": headlines.get("against"),
