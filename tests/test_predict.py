@@ -114,6 +114,13 @@ def test_a_roster_is_matched_by_name_and_its_oddities_are_named(trained, plain, 
     assert "Fay Akorn (or is it Fay Acorn" in notes and "party names in training: Medow" in notes
 
 
+def test_a_roll_that_omits_absentees_brings_a_caution(cli, tmp_path):
+    seats = [(day, seat) for day in range(1, 6) for seat in range(7 if day == 5 else 10)]
+    rows = "".join(f"r{day},2020-01-0{day},m{seat},yea\n" for day, seat in seats)
+    cli("ingest", write(tmp_path / "ballots.csv", "rollcall_id,date,member_id,choice\n" + rows))
+    assert "lists 7 members, and a recent one had 10" in cli(*DRAFT).stdout
+
+
 def test_a_minority_bill_comes_with_a_caution(trained, plain):
     count = trained.json(*DRAFT, "--sponsor", "walnut")
     assert count["sponsor"]["name"] == HARBOR and count["notes"][0].startswith("Caution: this is a minority bill")

@@ -10,6 +10,8 @@ from rollcall_cli.data.view import View
 from rollcall_cli.stages.predict.seating import Roster
 
 _STALE_DAYS = 90
+_RECENT = 300  # roll calls
+_SHORT_ROLL = 0.95  # vacancies and delegates do not come to this much
 _FEW_SIGNERS = 0.1  # of the governing side's seats
 
 
@@ -31,6 +33,12 @@ def cautions(view: View, roster: Roster) -> list[str]:
         )
     if roster.date:
         last_term, day = view.agenda["term"][view.n_train - 1], asked["date"]
+        seats, fullest = int(view.seated[-1].sum()), int(view.seated[: view.n_train][-_RECENT:].sum(axis=1).max())
+        if seats < _SHORT_ROLL * fullest:
+            notes.append(
+                f"Caution: the roll of {roster.date} lists {seats} members, and a recent one had {fullest}. If the "
+                "source leaves absentees out, the yeas and the votes needed are too low. Give --roster."
+            )
         # A Congress opens on 3 January of each odd year.
         congresses = {((date - dt.timedelta(2)).year - 1) // 2 for date in (roster.date, day)}
         if view.period.us_congress and len(congresses) > 1:
