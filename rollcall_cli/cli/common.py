@@ -13,6 +13,7 @@ from rollcall_cli.cli.location import WorkspaceOption as WorkspaceOption
 from rollcall_cli.cli.location import named_workspace
 from rollcall_cli.stages.engine import Outcome, run_stage
 from rollcall_cli.stages.settings import make_options
+from rollcall_cli.stages.table import local
 from rollcall_cli.store.artifact import DamagedError
 from rollcall_cli.store.workspace import Workspace
 
@@ -51,9 +52,8 @@ def absolute(path: Path | None) -> str | None:
 
 
 def name_or_path(value: str | None) -> str | None:
-    if value and value not in (opt.CORPUS, opt.LEARNED) and Path(value).exists():
-        return absolute(Path(value))
-    return value
+    paths = local(value)
+    return absolute(paths[0]) if paths else value
 
 
 def portable(values: Mapping[str, Any]) -> dict[str, Any]:
