@@ -149,3 +149,17 @@ def test_who_governs():
     assert governing([49, 48, 3], lean=1) == 1  # the independents vote with the smaller party
     assert [governing([50, 48, 2], lean=1, casting_vote=party) for party in (0, 1)] == [0, 1]
     assert governing([40, 35, 25]) == -1
+
+
+def test_textrank_gives_summas_scores():
+    from summa.keywords import get_graph
+    from summa.pagerank_weighted import pagerank_weighted
+
+    from rollcall_cli.text.textrank import textrank
+
+    vocabulary = "tax taxes taxing the of and water farm farms credit école health veterans act to bridge 法案".split()
+    random = np.random.default_rng(0)
+    for length in (1, 2, 3, 5, 8, 20, 60, 200):
+        words = ["budget", *random.choice(vocabulary, length).tolist()]
+        assert textrank(words) == pytest.approx(pagerank_weighted(get_graph(" ".join(words))), abs=1e-12)
+    assert textrank(["the", "of"]) == {}

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from rollcall_cli.text.textrank import stem, textrank
 from rollcall_cli.text.tokens import tokenize
 from rollcall_cli.text.vectors import WordVectors
 
@@ -13,20 +14,10 @@ from rollcall_cli.text.vectors import WordVectors
 @lru_cache(maxsize=100_000)  # neighbouring windows of a backtest share most of their texts
 def keywords(text: str, count: int) -> tuple[str, ...]:
     """Return the top words by TextRank; equal ranks keep the order of the text."""
-    from summa.keywords import get_graph
-    from summa.pagerank_weighted import pagerank_weighted
-    from summa.preprocessing.textcleaner import clean_text_by_word
-
-    # summa's parts, not its `keywords`: that fails on short text, drops words with no neighbour and
-    # builds a dense matrix for each text.
-    words = " ".join(tokenize(text))
-    graph = get_graph(words)
-    if not graph.nodes():
-        return ()
-    rank = pagerank_weighted(graph)
-    stems = {word: unit.token for word, unit in clean_text_by_word(words).items()}
-    candidates = [word for word in dict.fromkeys(words.split()) if stems.get(word) in rank]
-    return tuple(sorted(candidates, key=lambda word: -round(rank[stems[word]], 3))[:count])
+    words = tokenize(text)
+    rank = textrank(words)
+    candidates = filter(stem, dict.fromkeys(words))
+    return tuple(sorted(candidates, key=lambda word: -round(rank[stem(word)], 3))[:count])
 
 
 def inverse_frequencies(documents: Sequence[list[str]], vectors: WordVectors) -> np.ndarray:
