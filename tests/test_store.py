@@ -1,10 +1,9 @@
-"""Artifacts survive kills, full disks, races and damage, and say how to mend what is wrong."""
+"""Publishing, reusing, mending and deleting artifacts. `test_faults.py` has the trials on real processes."""
 
+import contextvars
 import errno
 import json
 import shutil
-import subprocess
-import sys
 import threading
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rollcall_cli.errors import RollcallError
-from rollcall_cli.store.hashing import hash_file
+from rollcall_cli.store.hashing import hash_file, hash_path
 from rollcall_cli.store.manifest import Recipe
 from rollcall_cli.store.workspace import Workspace
 
@@ -88,30 +87,65 @@ def test_damage_is_named_and_mended_by_a_rerun(demo, damage):
     assert states(demo)["influence"] == states(demo)["evaluate"] == "fresh"
 
 
-@pytest.mark.parametrize("moment", ["sync", "rename", "make_current"])
-def test_a_killed_stage_leaves_the_workspace_usable(demo, moment):
-    target = {"sync": "w.sync", "rename": "pathlib.Path.rename", "make_current": "w.Workspace.make_current"}[moment]
-    script = (
-        "import os, pathlib, rollcall_cli.store.workspace as w, rollcall_cli.cli.main as m\n"
-        f"{target} = lambda *a: os._exit(9)\nm.main()"
-    )
-    before = demo.json("status")["stages"]["influence"]["artifact"]
-    command = [sys.executable, "-c", script, "influence", "--n", "70", "--workspace", demo.workspace]
-    assert subprocess.run(command, capture_output=True).returncode == 9
-    assert demo.json("status")["stages"]["influence"]["artifact"] == before and states(demo)["evaluate"] == "fresh"
-    assert demo.json("influence", "--n", 70)["artifact"] != before
-    assert not list(demo.workspace.glob("artifacts/*/.*"))
+def test_a_changed_summary_is_damage(demo):
+    path = folder_of(demo, "evaluate") / "manifest.json"
+    path.write_text(path.read_text().replace('"accuracy": 0.', '"accuracy": 1.', 1))
+    assert states(demo)["evaluate"] == "damaged"
+    assert demo.json("evaluate")["accuracy"] < 1
 
 
-def test_a_full_disk_loses_nothing(demo, monkeypatch):
-    def full(path, data):
-        raise OSError(errno.ENOSPC, "No space left on device", str(path))
+def test_run_says_when_it_cannot_keep_a_stage_s_options(demo):
+    (folder_of(demo, "influence") / "manifest.json").write_text("")
+    assert "influence artifact is damaged and its options are lost" in demo("run").stderr
+    assert states(demo)["evaluate"] == "fresh"
 
-    with monkeypatch.context() as patch:
-        patch.setattr(Path, "write_bytes", full)
-        assert "No space left on device. Free some space" in demo.error("influence", "--force")
-    assert states(demo)["influence"] == states(demo)["evaluate"] == "fresh"
-    assert not list(demo.workspace.glob("artifacts/*/.*"))
+
+def test_damage_to_an_older_version_neither_blames_the_stage_nor_stops_gc(demo):
+    older = folder_of(demo, "influence")
+    demo("influence", "--n", 70)
+    (older / "manifest.json").unlink()
+    with pytest.raises(RollcallError, match="Run the command that made it"):
+        Workspace(demo.workspace).open("influence", older.name)
+    assert demo.json("gc")["removed"] == []
+
+
+@pytest.mark.parametrize("killed", [False, True])
+def test_an_artifact_outlives_a_replacement_that_fails_halfway(tmp_path, monkeypatch, killed):
+    workspace, rename = Workspace(tmp_path), Path.rename
+    old = workspace.publish(recipe(), lambda draft: draft.json("value", "old") or {})
+
+    def fail_to_move_in(path, target):
+        if path.suffix == ".partial":
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return rename(path, target)
+
+    if killed:
+        old.path.rename(old.path.with_name(f".{old.id}.outgoing"))
+    else:
+        monkeypatch.setattr(Path, "rename", fail_to_move_in)
+        with pytest.raises(OSError, match="No space"):
+            workspace.publish(recipe(), lambda draft: draft.json("value", "new") or {}, replace=True)
+    assert workspace.open("toy", old.id).json("value") == "old"
+
+
+def test_a_rerun_with_nothing_to_do_writes_nothing(demo):
+    pointer = demo.workspace / "current" / "influence"
+    before = pointer.stat().st_ino
+    assert demo.json("influence")["reused"] and pointer.stat().st_ino == before
+
+
+def test_a_file_that_is_replaced_keeps_its_permissions(demo, tmp_path):
+    private = tmp_path / "members.csv"
+    private.touch(mode=0o600)
+    demo("export", "members", "-o", private)
+    assert private.read_text().startswith("member_id") and private.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_workspace_is_no_part_of_the_folder_that_holds_it(tmp_path):
+    (tmp_path / "ballots.csv").write_text("rollcall_id")
+    before = hash_path(tmp_path)
+    Workspace(tmp_path / "workspace").publish(recipe(), lambda draft: draft.json("value", 1) or {})
+    assert hash_path(tmp_path) == before
 
 
 def test_two_runs_at_once_build_one_artifact(tmp_path):
@@ -156,6 +190,26 @@ def test_gc_keeps_what_is_current_and_what_it_came_from(demo):
     demo("influence", "--n", 80)
     assert demo.json("gc", "--dry-run")["removed"] == [f"influence/{unused}"]
     with Workspace(demo.workspace).lock("train", "0" * 12):
-        assert "Another command is writing" in demo.error("gc")
+        assert "Another command is using" in contextvars.Context().run(demo.error, "gc")
     assert demo.json("gc")["removed"] == [f"influence/{unused}"]
     assert demo.json("influence")["reused"] and not demo.json("influence", "--n", 70)["reused"]
+
+
+def test_gc_cannot_come_between_publishing_and_the_pointer(demo, monkeypatch):
+    make_current, refusals = Workspace.make_current, []
+
+    def after_gc(workspace, artifact):
+        refusals.append(contextvars.Context().run(demo.error, "gc"))
+        make_current(workspace, artifact)
+
+    monkeypatch.setattr(Workspace, "make_current", after_gc)
+    demo("influence", "--n", 70)
+    assert "Another command is using" in refusals[0] and states(demo)["influence"] == "fresh"
+
+
+def test_gc_deletes_only_what_rollcall_made(demo, cli):
+    theirs = [home.workspace / "artifacts" / "build" / "release" for home in (demo, cli)]
+    for folder in theirs:
+        folder.mkdir(parents=True)
+    assert demo.json("gc")["removed"] == [] and "is not a workspace" in cli("gc").stderr
+    assert all(folder.exists() for folder in theirs)

@@ -35,6 +35,7 @@ def export_table(workspace: Workspace, name: str, path: Path) -> int:
 
     if name not in TABLES:
         raise UsageError(f"There is no table {name!r}. Choose from: {', '.join(TABLES)}.")
+    check_format(path)
     stage, file = TABLES[name]
     table = require(workspace, stage).scan(file)
     if isinstance(vector := table.collect_schema().get("vector"), pl.Array):

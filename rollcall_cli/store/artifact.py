@@ -6,12 +6,14 @@ Only Parquet, NPZ without pickle and JSON are read, so opening an artifact never
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from rollcall_cli.errors import RollcallError
+from rollcall_cli.store.files import writing_to
 from rollcall_cli.store.hashing import hash_file, hash_value
 from rollcall_cli.store.manifest import Link, Manifest
 
@@ -26,8 +28,18 @@ class DamagedError(RollcallError):
 
     def __str__(self) -> str:
         stage, path, fault = self.args
-        how = "`rollcall ingest PATH...`" if stage == "ingest" else f"`rollcall {stage}`"
+        how = "`rollcall ingest PATH...`" if stage == "ingest" else f"`rollcall {stage}` with the options it had"
+        if _is_superseded(stage, path):
+            how = "the command that made it, such as `rollcall backtest`,"
         return f"The {stage} artifact is damaged: {path} {fault}. Run {how} to make it again."
+
+
+def _is_superseded(stage: str, file: Path) -> bool:
+    """Whether a file is of an artifact other than the current one, which running the stage would not touch."""
+    if len(file.parents) < 4 or file.parents[2].name != "artifacts":
+        return False
+    pointer = file.parents[3] / "current" / stage
+    return not pointer.is_file() or pointer.read_bytes().strip() != file.parent.name.encode()
 
 
 @dataclass(frozen=True)
@@ -109,7 +121,8 @@ class Draft:
         # Through Python's own file object, so that a full disk is a plain OSError.
         buffer = io.BytesIO()
         table.rechunk().write_parquet(buffer)
-        (self.path / f"{name}.parquet").write_bytes(buffer.getbuffer())
+        with self._create(f"{name}.parquet") as file:
+            file.write(buffer.getbuffer())
 
     def arrays(self, name: str, arrays: Mapping[str, np.ndarray]) -> None:
         import zipfile
@@ -117,10 +130,19 @@ class Draft:
         import numpy as np
 
         # numpy's own writer has no fast compression level.
-        with zipfile.ZipFile(self.path / f"{name}.npz", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as npz:
+        with (
+            self._create(f"{name}.npz") as raw,
+            zipfile.ZipFile(raw, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as npz,
+        ):
             for key, array in arrays.items():
                 with npz.open(f"{key}.npy", "w", force_zip64=True) as file:
                     np.lib.format.write_array(file, np.asarray(array), allow_pickle=False)
 
     def json(self, name: str, value: Any) -> None:
-        (self.path / f"{name}.json").write_text(json.dumps(value, allow_nan=False), encoding="utf-8")
+        with self._create(f"{name}.json") as file:
+            file.write(json.dumps(value, allow_nan=False).encode())
+
+    @contextmanager
+    def _create(self, name: str) -> Iterator[BinaryIO]:
+        with writing_to(self.path.parent), (self.path / name).open("w+b") as file:
+            yield file

@@ -19,5 +19,12 @@ def hash_path(path: Path) -> str:
     """Hash a file, or the names and contents of everything in a folder."""
     if not path.is_dir():
         return hash_file(path)
-    files = sorted(file for file in path.rglob("*") if file.is_file())
-    return hash_value({file.relative_to(path).as_posix(): hash_file(file) for file in files})
+    return hash_value({file.relative_to(path).as_posix(): hash_file(file) for file in files_in(path)})
+
+
+def files_in(folder: Path) -> list[Path]:
+    """List the files under a folder, but not those of a workspace in it, which are results and not sources."""
+    files = sorted(file for file in folder.rglob("*") if file.is_file())
+    roots = [file.parent for file in files if file.name == "workspace.json"]
+    own = {root / name for root in roots for name in ("workspace.json", "artifacts", "current", "locks", "cache")}
+    return [file for file in files if own.isdisjoint((file, *file.parents))] if own else files

@@ -39,3 +39,15 @@ class Manifest(msgspec.Struct, frozen=True):
     outputs: dict[Name, str]  # file name to SHA-256
     summary: dict[str, Any]  # what the stage prints
     environment: dict[str, Any]  # library versions, device, encoder revision
+    checksum: str | None = None  # of all the above; older manifests have none
+
+    def _content_hash(self) -> str:
+        return hash_value(msgspec.to_builtins(msgspec.structs.replace(self, checksum=None)))
+
+    def is_intact(self) -> bool:
+        return self.checksum is None or self.checksum == self._content_hash()
+
+    def encode(self) -> bytes:
+        # Hashed as it will be read back: JSON has no tuples, dates or NaN.
+        read = msgspec.json.decode(msgspec.json.encode(self), type=Manifest)
+        return msgspec.json.format(msgspec.json.encode(msgspec.structs.replace(read, checksum=read._content_hash())))

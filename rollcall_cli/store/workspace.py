@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -13,11 +12,12 @@ import msgspec
 
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.store.artifact import Artifact, DamagedError, Draft
-from rollcall_cli.store.files import sync, write_text
+from rollcall_cli.store.files import remove, sync, write_text, writing_to
 from rollcall_cli.store.hashing import hash_file
 from rollcall_cli.store.manifest import FORMAT_VERSION, Manifest, Recipe
+from rollcall_cli.store.sharing import holding, share
 
-_ID = re.compile(r"[0-9a-f]{12}")
+ID = re.compile(r"[0-9a-f]{12}")
 
 
 @dataclass(frozen=True)
@@ -28,11 +28,12 @@ class Workspace:
         marker = self.root / "workspace.json"
         if self.root.exists() and not self.root.is_dir():
             raise RollcallError(f"{self.root} is a file. Give --workspace a folder.")
+        share(self.root)
         if not marker.exists():
             return
         try:
             version = int(json.loads(marker.read_bytes())["format_version"])
-        except (ValueError, KeyError, TypeError) as error:
+        except (ValueError, KeyError, TypeError, OverflowError) as error:
             raise RollcallError(f"{marker} is damaged. Delete it; the next stage writes it again.") from error
         if version > FORMAT_VERSION:
             raise RollcallError(
@@ -40,23 +41,35 @@ class Workspace:
                 f"{FORMAT_VERSION}. Upgrade rollcall."
             )
 
+    def exists(self) -> bool:
+        return (self.root / "workspace.json").exists() or (self.root / "current" / "ingest").is_file()
+
     def folder(self, stage: str) -> Path:
         return self.root / "artifacts" / stage
 
     def open(self, stage: str, artifact_id: str) -> Artifact:
+        with suppress(DamagedError):
+            return self._read(stage, artifact_id)
+        if _beside(folder := self.folder(stage) / artifact_id, "outgoing").exists():
+            # It is being replaced, or the process that was doing so died.
+            with self.lock(stage, artifact_id):
+                _restore(folder)
+        return self._read(stage, artifact_id)
+
+    def _read(self, stage: str, artifact_id: str) -> Artifact:
         path = self.folder(stage) / artifact_id / "manifest.json"
         try:
             manifest = msgspec.json.decode(path.read_bytes(), type=Manifest)
-        except FileNotFoundError as error:
+        except (FileNotFoundError, NotADirectoryError) as error:
             raise DamagedError(stage, path, "is missing") from error
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise DamagedError(stage, path, "cannot be read") from error
-        if manifest.recipe.id != artifact_id or manifest.recipe.stage != stage:
-            raise DamagedError(stage, path, "has been edited")
+        if manifest.recipe.id != artifact_id or manifest.recipe.stage != stage or not manifest.is_intact():
+            raise DamagedError(stage, path, "has changed since it was written")
         return Artifact(path.parent, manifest)
 
     def versions(self, stage: str) -> list[str]:
-        return sorted(path.name for path in self.folder(stage).glob("*") if _ID.fullmatch(path.name))
+        return sorted(path.name for path in self.folder(stage).glob("*") if ID.fullmatch(path.name))
 
     def has_current(self, stage: str) -> bool:
         return (self.root / "current" / stage).exists()
@@ -66,12 +79,15 @@ class Workspace:
             return None
         pointer = self.root / "current" / stage
         artifact_id = pointer.read_text(encoding="utf-8", errors="replace").strip()
-        if not _ID.fullmatch(artifact_id):
+        if not ID.fullmatch(artifact_id):
             raise DamagedError(stage, pointer, "names no artifact")
         return self.open(stage, artifact_id)
 
     def make_current(self, artifact: Artifact) -> None:
-        write_text(self.root / "current" / artifact.stage, artifact.id + "\n")
+        pointer = self.root / "current" / artifact.stage
+        # A rerun with nothing to do writes nothing, so it works on a full or read-only disk.
+        if not pointer.exists() or pointer.read_bytes().strip() != artifact.id.encode():
+            write_text(pointer, artifact.id + "\n")
 
     def ancestors(self, artifact: Artifact) -> dict[str, Artifact]:
         """Return the artifact and everything it was made from, by stage."""
@@ -92,30 +108,29 @@ class Workspace:
     def publish(self, recipe: Recipe, write: Callable[[Draft], dict[str, Any]], *, replace: bool = False) -> Artifact:
         """Have `write` fill a hidden folder and return a summary, then rename the folder into place."""
         target = self.folder(recipe.stage) / recipe.id
-        partial, outgoing = (target.with_name(f".{recipe.id}.{end}") for end in ("partial", "outgoing"))
+        partial, outgoing = _beside(target, "partial"), _beside(target, "outgoing")
         with self.lock(recipe.stage, recipe.id):
+            _restore(target)
+            remove(partial)
+            remove(outgoing)
             # Another process may have made it while this one waited for the lock.
-            if not replace and (found := self.find(recipe)):
+            if (found := self.find(recipe)) and not replace:
                 return found
-            for leftover in (partial, outgoing):
-                shutil.rmtree(leftover, ignore_errors=True)
             partial.mkdir(parents=True)
             try:
                 draft = Draft(partial)
                 summary = write(draft)
                 outputs = {path.name: hash_file(path) for path in sorted(partial.iterdir())}
                 manifest = Manifest(FORMAT_VERSION, recipe, outputs, summary, draft.environment)
-                (partial / "manifest.json").write_bytes(msgspec.json.format(msgspec.json.encode(manifest)))
-                for path in (*partial.iterdir(), partial):
-                    sync(path)
-                if target.exists():
-                    target.rename(outgoing)
-                partial.rename(target)
-                sync(target.parent)
+                with writing_to(target):
+                    (partial / "manifest.json").write_bytes(manifest.encode())
+                    _move_in(partial, target, same_files=found is not None and found.manifest.outputs == outputs)
             finally:
-                for leftover in (partial, outgoing):
-                    shutil.rmtree(leftover, ignore_errors=True)
-        return self.open(recipe.stage, recipe.id)
+                _restore(target)
+                with suppress(OSError):  # `gc` takes what is left
+                    remove(partial)
+                    remove(outgoing)
+            return self._read(recipe.stage, recipe.id)
 
     @contextmanager
     def lock(self, stage: str, artifact_id: str, *, wait: bool = True) -> Iterator[None]:
@@ -123,7 +138,32 @@ class Workspace:
         from filelock import FileLock
 
         (self.root / "locks").mkdir(parents=True, exist_ok=True)
-        if not (marker := self.root / "workspace.json").exists():
-            write_text(marker, json.dumps({"format_version": FORMAT_VERSION}) + "\n")
-        with FileLock(self.root / "locks" / f"{stage}.{artifact_id}", timeout=-1 if wait else 0):
-            yield
+        with holding():
+            share(self.root)
+            if not (marker := self.root / "workspace.json").exists():
+                write_text(marker, json.dumps({"format_version": FORMAT_VERSION}) + "\n")
+            with FileLock(self.root / "locks" / f"{stage}.{artifact_id}", timeout=-1 if wait else 0):
+                yield
+
+
+def _beside(target: Path, ending: str) -> Path:
+    return target.with_name(f".{target.name}.{ending}")
+
+
+def _move_in(partial: Path, target: Path, *, same_files: bool) -> None:
+    for path in (*partial.iterdir(), partial):
+        sync(path)
+    if same_files:  # as is usual under --force; others may be reading them
+        (partial / "manifest.json").replace(target / "manifest.json")
+        sync(target)
+        return
+    if target.exists():
+        target.rename(_beside(target, "outgoing"))
+    partial.rename(target)
+    sync(target.parent)
+
+
+def _restore(target: Path) -> None:
+    """Put back an artifact that was moved aside for a successor that never came. Needs its lock."""
+    if not target.exists() and (outgoing := _beside(target, "outgoing")).exists():
+        outgoing.rename(target)

@@ -1,0 +1,404 @@
+"""Kills, full disks, races and damage, on real processes: python benchmarks/faults.py [--help]
+
+Each trial copies a finished workspace of the synthetic sample, lets one fault befall a command, and checks that
+nothing published was lost and that the next run gives what an undisturbed one does. Needs `fork`.
+"""
+
+import argparse
+import fcntl
+import gc
+import importlib
+import io
+import json
+import os
+import random
+import resource
+import shutil
+import signal
+import sys
+import tempfile
+import time
+import traceback
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import redirect_stdout, suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from rollcall_cli.cli.main import COMMANDS, app
+from rollcall_cli.errors import RollcallError
+from rollcall_cli.sample import SAMPLE_DIR
+from rollcall_cli.stages.status import stage_states
+from rollcall_cli.stages.table import CHAIN, STAGES
+from rollcall_cli.store.workspace import Workspace
+
+Command = tuple[str, ...]
+Trial = tuple[str, Callable[[], None]]
+_CHANGES = ("os.mkdir", "os.rename", "os.remove", "os.rmdir", "fcntl.flock")
+
+
+class Fault(Exception):
+    """The guarantee did not hold."""
+
+
+def expect(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise Fault(otherwise)
+
+
+class Process:
+    """`rollcall` in a fork of this process, which has imported the libraries but never computes with them."""
+
+    def __init__(self, root: Path, command: Command, prepare: Callable[[], object] = lambda: None) -> None:
+        self.command = command
+        self._output, writer = os.pipe()
+        sys.stdout.flush()
+        self.pid = os.fork()
+        if self.pid:
+            os.close(writer)
+            return
+        code: Any = 70
+        try:
+            os.dup2(writer, 1)
+            os.dup2(writer, 2)
+            os.chdir(root)
+            prepare()
+            app(["--workspace", "workspace", *command], prog_name="rollcall")
+        except SystemExit as end:
+            code = end.code or 0
+        except BaseException:
+            traceback.print_exc()
+        finally:
+            with suppress(OSError):
+                sys.stdout.flush()
+                sys.stderr.flush()
+            os._exit(code)
+
+    def wait(self, *allowed: int) -> "Process":
+        with open(self._output, errors="replace") as output:  # noqa: PTH123 (a descriptor)
+            self.output = output.read()
+        self.status = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
+        self.said = f"`{' '.join(self.command)}` ended with {self.status}: {self.output[-300:]!r}"
+        expect(self.status in (allowed or (0,)) and "Traceback" not in self.output, self.said)
+        return self
+
+
+def at_each_change(act: Callable[[int], object]) -> None:
+    """Call `act` with a count from 0 before each call that changes or locks a file."""
+    count = 0
+
+    def hook(event: str, args: tuple[Any, ...]) -> None:
+        nonlocal count
+        if event in _CHANGES or (event == "open" and args[2] & (os.O_WRONLY | os.O_RDWR)):
+            count += 1
+            act(count - 1)
+
+    sys.addaudithook(hook)
+
+
+@dataclass(frozen=True)
+class State:
+    current: dict[str, str]
+    artifacts: dict[str, dict[str, str]]  # each one's outputs, checked against the files
+
+    @classmethod
+    def of(cls, root: Path) -> "State":
+        workspace = Workspace(root / "workspace")
+        states = stage_states(workspace)
+        expect(not (damaged := [s["reason"] for s in states.values() if s["state"] == "damaged"]), str(damaged))
+        artifacts = [workspace.open(stage, version) for stage in STAGES for version in workspace.versions(stage)]
+        for artifact in artifacts:
+            artifact.verify()
+            workspace.ancestors(artifact)
+        return cls(
+            {stage: state["artifact"] for stage, state in states.items()},
+            {f"{artifact.stage}/{artifact.id}": artifact.manifest.outputs for artifact in artifacts},
+        )
+
+
+@dataclass(frozen=True)
+class Undisturbed:
+    state: State
+    changes: int
+    seconds: float
+    sizes: list[int]  # of the files that it wrote
+
+
+class Bench:
+    def __init__(self, folder: Path, *, quick: bool, seed: int, small_disk: Path | None) -> None:
+        self.original, self.root, self.small_disk = folder / "original", folder / "trial", small_disk
+        self.quick, self.random = quick, random.Random(seed)
+        model = ("--model", "party-rule") if quick else ("--encoder", "learned", "--epochs", "1", "--tokens", "8")
+        options = {"ingest": (str(SAMPLE_DIR),), "train": model, "ratio": ("--epochs", "2")}
+        stages = [stage for stage in ("ingest", *CHAIN) if not (quick and stage in ("embed-bills", "similarity"))]
+        self.made = {stage: (stage, *options.get(stage, ())) for stage in stages}
+        other = {
+            "ingest": ("--chamber", "other"),
+            "split": ("--test-year", "2022"),
+            "influence": ("--n", "70"),
+            "embed-bills": ("--width", "16"),
+            "similarity": ("--neighbors", "3"),
+            "train": ("--seed", "1"),
+            "rank": ("--from", str(folder / "rank.csv")),
+            "ratio": ("--seed", "1"),
+            "evaluate": ("--cut", "three-way"),
+        }
+        self.changed = {stage: (*command, *other[stage]) for stage, command in self.made.items()}
+        self.backtest = ("backtest", "--model", "always-yea", "--windows", "1")
+        self.original.mkdir()
+        # The backtest's artifacts are not current, so `gc` has something to delete.
+        for command in (
+            *self.made.values(),
+            (*self.backtest, "--select", "all"),
+            ("export", "rank", "-o", "../rank.csv"),
+        ):
+            Process(self.original, command).wait()
+        self.before = State.of(self.original)
+        self._undisturbed: dict[Command, Undisturbed] = {}
+
+    def copy(self, root: Path | None = None) -> Path:
+        root = root or self.root
+        shutil.rmtree(root, ignore_errors=True)
+        return Path(shutil.copytree(self.original, root))
+
+    def some(self, items: Sequence[Any], wide: int, quick: int) -> list[Any]:
+        return self.random.sample(items, min(len(items), quick if self.quick else wide))
+
+    def undisturbed(self, command: Command) -> Undisturbed:
+        if command not in self._undisturbed:
+            root, started = self.copy(), time.monotonic()
+            done = Process(root, command, lambda: at_each_change(lambda _: os.write(2, b"\0"))).wait()
+            seconds, state = time.monotonic() - started, State.of(root)
+            new = (
+                root / "workspace/artifacts" / name for name in state.artifacts.keys() - self.before.artifacts.keys()
+            )
+            files = [*(path for folder in new for path in folder.iterdir()), *root.glob("out.*")]
+            sizes = sorted(path.stat().st_size for path in files)
+            self._undisturbed[command] = Undisturbed(state, done.output.count("\0"), seconds, sizes)
+        return self._undisturbed[command]
+
+    def check_recovery(self, root: Path, command: Command) -> None:
+        after, wanted = State.of(root), self.undisturbed(command).state
+        kept = self.before.artifacts.keys() & wanted.artifacts.keys()
+        expect(all(after.artifacts.get(name) == self.before.artifacts[name] for name in kept), "an artifact was lost")
+        for stage, artifact in after.current.items():
+            expect(artifact in (self.before.current[stage], wanted.current[stage]), f"{stage} is neither old nor new")
+        Process(root, command).wait()
+        expect(State.of(root) == wanted, "the next run gave another result")
+        Process(root, ("gc",)).wait()
+        expect(not (litter := list((root / "workspace").rglob(".*"))), f"gc left {litter}")
+
+    def kills(self) -> Iterator[Trial]:
+        def at_a_change(command: Command, moment: int) -> None:
+            kill = partial(at_each_change, lambda count: count == moment and os.kill(os.getpid(), signal.SIGKILL))
+            Process(self.copy(), command, kill).wait(-signal.SIGKILL)
+            self.check_recovery(self.root, command)
+
+        def by_the_clock(command: Command, seconds: float) -> None:
+            process = Process(self.copy(), command)
+            time.sleep(seconds)
+            os.kill(process.pid, signal.SIGKILL)
+            process.wait(-signal.SIGKILL, 0)
+            self.check_recovery(self.root, command)
+
+        forced = [(*command, "--force") for command in self.made.values()]
+        for command in (*self.changed.values(), *self.some(forced, 9, 1), ("gc",)):
+            run, every = self.undisturbed(command), command[0] in ("influence", "gc")
+            for moment in self.some(range(run.changes), 99 if every else 4, 2 if every else 1):
+                yield f"{command} at change {moment}", partial(at_a_change, command, moment)
+            for share in self.some(range(100), 1, 0):
+                yield f"{command} {share}% through", partial(by_the_clock, command, run.seconds * share / 100)
+
+    def full_disks(self) -> Iterator[Trial]:
+        def trial(command: Command, room: int) -> None:
+            root = self.copy(self.small_disk and self.small_disk / "trial")
+            earlier = [root / name for name in command if name.startswith("out.")]
+            for path in earlier:
+                path.write_text("earlier")
+            ballast, limit = root / "ballast", lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+            if self.small_disk:
+                ballast.write_bytes(bytes(shutil.disk_usage(root).free - room))
+            done = Process(root, command, (lambda: None) if self.small_disk else limit).wait(1)
+            expect("Free some space" in done.output, f"no remedy: {done.said}")
+            expect(all(path.name in done.output for path in earlier), f"no file is named: {done.said}")
+            expect(all(path.read_text() == "earlier" for path in earlier), "the earlier file was lost")
+            expect(not (litter := list(root.rglob(".*"))), f"it left {litter}")
+            ballast.unlink(missing_ok=True)
+            self.check_recovery(root, command)
+            shutil.rmtree(root)
+
+        exports = [("export", "ballots", "-o", f"out.{ending}") for ending in ("csv", "json", "jsonl", "parquet")]
+        others = [
+            ("evaluate", "--predictions", "out.csv"),
+            (*self.backtest, "--select", "all", "--predictions", "out.parquet"),
+            ("report", "-o", "out.html"),
+            ("analyze", "--graphml", "out.graphml"),
+        ]
+        for command in (
+            *self.some([*self.changed.values()], 9, 2),
+            *self.some(exports[:3], 3, 1),
+            exports[3],
+            *self.some(others, 4, 0),
+        ):
+            sizes = self.undisturbed(command).sizes
+            for room in self.some(range(sum(sizes) if self.small_disk else max(sizes)), 2, 1):
+                yield f"{command} with {room} bytes free", partial(trial, command, room)
+
+    def races(self) -> Iterator[Trial]:
+        def trial(first: Command, moment: int, second: Command) -> None:
+            """Hold `first` at a change until `second` has ended or must wait for it."""
+            root, (paused, pausing), (resumed, resuming) = self.copy(), os.pipe(), os.pipe()
+
+            def pause(count: int) -> None:
+                if count == moment:
+                    os.write(pausing, b".")
+                    os.read(resumed, 1)
+
+            one = Process(root, first, partial(at_each_change, pause))
+            os.close(pausing)
+            os.read(paused, 1)
+            other = Process(root, second, partial(when_locked_out, lambda: os.write(resuming, b".")))
+            try:
+                # The second may find its input replaced, and `gc` may find the workspace in use.
+                other.wait(0, 1)
+            finally:
+                os.write(resuming, b".")
+                one.wait(0, 1)
+                for descriptor in (paused, resumed, resuming):
+                    os.close(descriptor)
+            after = State.of(root)
+            for done in (one, other):
+                refusal = "Another command" if done.command == ("gc",) else "is stale"
+                expect(done.status == 0 or refusal in done.output, done.said)
+            if first == second != ("gc",):
+                expect(after == self.undisturbed(first).state, "two alike gave another result than one")
+            if ("gc",) not in (first, second):
+                expect(self.before.artifacts.items() <= after.artifacts.items(), "an artifact was lost")
+
+        light = {stage: self.changed[stage] for stage in ("split", "influence", "rank", "evaluate")}
+        influence, forced, clean = light["influence"], ("influence", "--force"), ("gc",)
+        pairs = [
+            (influence, influence, 12),
+            (forced, forced, 8),
+            (forced, ("export", "influence", "-o", "out.csv"), 25),
+        ]
+        pairs += [(influence, clean, 25), (self.backtest, clean, 12), (clean, self.backtest, 6), (clean, clean, 3)]
+        pairs += [(influence, ("influence", "--n", "80"), 4), (("ingest", str(SAMPLE_DIR), "--force"), influence, 4)]
+        pairs += [(*self.random.sample([*light.values()], 2), 2) for _ in range(8)]
+        for first, second, count in self.some(pairs, 99, 5):
+            for moment in self.some(range(self.undisturbed(first).changes), count, 1):
+                yield f"{first} held at change {moment} beside {second}", partial(trial, first, moment, second)
+
+    def damage(self) -> Iterator[Trial]:
+        def trial(name: str, stage: str, how: str, place: float) -> None:
+            root = self.copy()
+            path = root / "workspace" / name
+            content = bytearray(path.read_bytes())
+            index = int(place * len(content.rstrip()))
+            content[index] ^= 1
+            if how == "deleted":
+                path.unlink()
+            else:
+                path.write_bytes(content if how == "flipped" else content[:index])
+            seen = Process(root, ("status", "--json")).wait(0, 1)
+            if name == "workspace.json":
+                expect(seen.status == 0 or "Delete it" in seen.output or "Upgrade" in seen.output, seen.said)
+                path.unlink(missing_ok=True)
+            elif (state := json.loads(seen.output)["stages"][stage])["state"] == "fresh":
+                expect(summary_of(root, stage) == summary_of(self.original, stage), "damage went unnoticed")
+            else:
+                expect(state["state"] == "missing" or f"`rollcall {stage}" in state["reason"], str(state))
+            for reader in (("export", "ballots" if stage == "ingest" else stage, "-o", "out.csv"), ("gc", "--dry-run")):
+                if stage != "train" or reader[0] == "gc":
+                    done = Process(root, reader).wait(0, 1)
+                    expect(done.status == 0 or "Run `rollcall" in done.output, done.said)
+            Process(root, self.made[stage]).wait()
+            expect(State.of(root) == self.before, "running the stage again did not mend it")
+
+        kinds: dict[str, list[tuple[str, str]]] = {"marker": [("workspace.json", "split")]}
+        for stage in self.made:
+            kinds.setdefault("pointer", []).append((f"current/{stage}", stage))
+            folder = f"artifacts/{stage}/{self.before.current[stage]}"
+            for path in sorted((self.original / "workspace" / folder).iterdir()):
+                kind = path.name if path.name == "manifest.json" else path.suffix
+                kinds.setdefault(kind, []).append((f"{folder}/{path.name}", stage))
+        for kind, files in kinds.items():
+            ways = ("truncated", "deleted", *["flipped"] * (3 if kind == "manifest.json" else 1))
+            for name, stage in self.some(files, 9 if kind in ("manifest.json", "pointer") else 4, 1):
+                for how in self.some(ways, 5, 1):
+                    place = self.random.random()
+                    yield f"{name} {how} at {place:.1%}", partial(trial, name, stage, how, place)
+
+
+def summary_of(root: Path, stage: str) -> object:
+    artifact = Workspace(root / "workspace").current(stage)
+    return artifact and (artifact.summary, artifact.manifest.environment)
+
+
+def when_locked_out(act: Callable[[], object]) -> None:
+    """Call `act` when this process is about to wait for a lock that another holds."""
+    trying = False
+
+    def hook(event: str, args: tuple[Any, ...]) -> None:
+        nonlocal trying
+        if event == "fcntl.flock" and not trying:
+            trying = True
+            try:
+                fcntl.flock(args[0], args[1] | fcntl.LOCK_NB)
+            except BlockingIOError:
+                act()
+            trying = False
+
+    sys.addaudithook(hook)
+
+
+def import_libraries(*, quick: bool) -> None:
+    """Import once what every fork would."""
+    sys.dont_write_bytecode = True  # writing it would count among a command's changes
+    os.environ.update(OMP_NUM_THREADS="1", POLARS_MAX_THREADS="1", CUDA_VISIBLE_DEVICES="")
+    names = ["filelock", "rollcall_cli.store.garbage", "scipy.linalg", "threadpoolctl", "rollcall_cli.stages.backtest"]
+    names += [f"rollcall_cli.cli.{COMMANDS[name][0]}" for name in (*CHAIN, "ingest", "backtest", "gc")]
+    names += [STAGES[name].module for name in ("ingest", *CHAIN) if not (quick and name == "embed-bills")]
+    if not quick:
+        names += ["gensim.models", "summa", "torch._dynamo", "rollcall_cli.models.influence_gcn"]
+        names += ["rollcall_cli.stages.report", "rollcall_cli.stages.graphml"]
+    for name in names:
+        importlib.import_module(name)
+    with tempfile.TemporaryDirectory() as empty, redirect_stdout(io.StringIO()):
+        app(["status", "--workspace", empty], standalone_mode=False)  # typer and rich import much on first use
+    gc.freeze()
+
+
+def main() -> None:
+    kinds = ("kills", "full_disks", "races", "damage")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true", help="a few trials, on stages that need no torch")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--only", choices=kinds)
+    parser.add_argument(
+        "--small-disk", type=Path, metavar="DIR", help="a file system of 4 to 64 MB to fill (default: limit file sizes)"
+    )
+    arguments = parser.parse_args()
+    if arguments.small_disk and shutil.disk_usage(arguments.small_disk).total > 64 << 20:
+        parser.error(f"{arguments.small_disk} is over 64 MB. Try: mount -t tmpfs -o size=4m tmpfs DIR")
+    import_libraries(quick=arguments.quick)
+    tried, failed = Counter[str](), Counter[str]()
+    with tempfile.TemporaryDirectory() as folder:
+        small_disk = arguments.small_disk and arguments.small_disk.absolute()
+        bench = Bench(Path(folder), quick=arguments.quick, seed=arguments.seed, small_disk=small_disk)
+        for kind in [arguments.only] if arguments.only else kinds:
+            for name, trial in getattr(bench, kind)():
+                tried[kind] += 1
+                try:
+                    trial()
+                except (Fault, RollcallError) as error:
+                    failed[kind] += 1
+                    print(f"FAILED {name}: {error}")
+            print(f"{kind}: {tried[kind]} tried, {failed[kind]} failed")
+    sys.exit(bool(failed))
+
+
+if __name__ == "__main__":
+    main()
