@@ -1,10 +1,6 @@
 """`rollcall backtest`."""
 
-from typing import Annotated
-
-import typer
-
-from rollcall_cli.cli import evaluate, graphs, modelling, render, split
+from rollcall_cli.cli import evaluate, flags, render
 from rollcall_cli.cli.common import (
     DeviceOption,
     JsonOption,
@@ -14,45 +10,31 @@ from rollcall_cli.cli.common import (
     WorkspaceOption,
     open_workspace,
 )
-from rollcall_cli.cli.plans import SetOption, make_plan
+from rollcall_cli.cli.plans import make_plan
 from rollcall_cli.cli.render import decimal, percent
-
-FirstYearOption = Annotated[
-    int | None,
-    typer.Option(help="The first year to forecast (default: the first with enough years before it)."),
-]
-LastYearOption = Annotated[int | None, typer.Option(help="The last year to forecast (default: the last).")]
-JobsOption = Annotated[int, typer.Option(min=1, help="Windows to run at once.")]
-WindowsOption = Annotated[
-    int | None, typer.Option(min=1, help="Run only so many of the years, evenly spaced (default: all).")
-]
-SchedulerOption = Annotated[
-    str | None,
-    typer.Option(metavar="ADDRESS", help="Run on this Dask cluster, whose workers see the workspace at the same path."),
-]
 
 
 def backtest(
-    first_year: FirstYearOption = None,
-    last_year: LastYearOption = None,
-    windows: WindowsOption = None,
-    model: modelling.ModelOption = None,
+    first_year: flags.FirstYear = None,
+    last_year: flags.LastYear = None,
+    windows: flags.Windows = None,
+    model: flags.Model = None,
     preset: PresetOption = None,
-    chamber: split.ChamberOption = None,
-    train_years: split.TrainYearsOption = None,
-    select: split.SelectOption = None,
-    information: split.InformationOption = None,
-    text: split.TextOption = None,
-    n: graphs.NOption = None,
-    k: graphs.KOption = None,
-    vectors: graphs.VectorsOption = None,
-    encoder: modelling.EncoderOption = None,
-    without: modelling.WithoutOption = None,
-    cut: evaluate.CutOption = None,
-    settings: SetOption = None,
-    jobs: JobsOption = 1,
-    scheduler: SchedulerOption = None,
-    predictions: evaluate.PredictionsOption = None,
+    chamber: flags.Chamber = None,
+    train_years: flags.TrainYears = None,
+    select: flags.Select = None,
+    information: flags.Information = None,
+    text: flags.Text = None,
+    n: flags.N = None,
+    k: flags.K = None,
+    vectors: flags.Vectors = None,
+    encoder: flags.Encoder = None,
+    without: flags.Without = None,
+    cut: flags.Cut = None,
+    settings: flags.Set = None,
+    jobs: flags.Jobs = 1,
+    scheduler: flags.Scheduler = None,
+    predictions: flags.Predictions = None,
     seed: SeedOption = None,
     device: DeviceOption = None,
     workspace: WorkspaceOption = None,

@@ -1,4 +1,4 @@
-"""Options that many commands share, and running a stage from a command."""
+"""Options that all kinds of command share, and running a stage from a command."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -73,6 +73,13 @@ def announce(outcome: Outcome) -> None:
     render.tell(f"{artifact.stage}: {what} {artifact.id}")
 
 
+def present(outcome: Outcome, show: Callable[[Summary], None], *, json: bool) -> None:
+    if json:
+        render.print_json(as_json(outcome))
+    else:
+        show(outcome.artifact.summary)
+
+
 def execute(
     stage: str,
     values: Mapping[str, Any],
@@ -87,8 +94,5 @@ def execute(
     options = make_options(stage, portable(values), preset)
     outcome = run_stage(open_workspace(workspace), stage, options, force=force, reporter=render.ConsoleReporter())
     announce(outcome)
-    if json:
-        render.print_json(as_json(outcome))
-    else:
-        show(outcome.artifact.summary)
+    present(outcome, show, json=json)
     return outcome

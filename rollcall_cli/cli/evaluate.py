@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from rollcall_cli import options as opt
-from rollcall_cli.cli import render
+from rollcall_cli.cli import flags, render
 from rollcall_cli.cli.common import (
     ForceOption,
     JsonOption,
@@ -18,22 +17,14 @@ from rollcall_cli.cli.common import (
 )
 from rollcall_cli.cli.render import decimal, percent
 from rollcall_cli.cli.split import describe
-
-CutOption = Annotated[
-    opt.Cut | None,
-    typer.Option(help="`three-way` labels the middle of the order not voting, as the paper does (default: two-way)."),
-]
-PredictionsOption = Annotated[
-    Path | None,
-    typer.Option(metavar="FILE", help="Write a row for each ballot here (.csv, .json, .jsonl or .parquet)."),
-]
+from rollcall_cli.stages.export import check_format, write_table
 
 _SLICES = {"yea_nay": "yea against nay alone", "contested": "contested votes"}
 
 
 def evaluate(
-    predictions: PredictionsOption = None,
-    cut: CutOption = None,
+    predictions: flags.Predictions = None,
+    cut: flags.Cut = None,
     preset: PresetOption = None,
     source: Annotated[
         Path | None,
@@ -47,11 +38,11 @@ def evaluate(
     force: ForceOption = False,
 ) -> None:
     """Score the forecasts of the test period beside the baselines. Follows the preset of `train`."""
+    if predictions:
+        check_format(predictions)
     preset = preset or trained_preset(workspace)
     outcome = execute("evaluate", locals(), show, workspace=workspace, json=json, force=force, preset=preset)
     if predictions:
-        from rollcall_cli.stages.export import write_table
-
         write_table(outcome.artifact.scan("predictions"), predictions)
         render.tell(f"Wrote {predictions}")
 

@@ -27,7 +27,9 @@ def fetch(
         "rollcall-data"
     ),
     bills: Annotated[bool, typer.Option(help="Also get the bills' records, which are most of the download.")] = True,
-    timeout: Annotated[float, typer.Option(help="Seconds of silence before a try is given up.")] = 60,
+    timeout: Annotated[
+        float, typer.Option(metavar="SECONDS", help="Seconds of silence before a try is given up.")
+    ] = 60,
     retries: Annotated[int, typer.Option(min=0, max=100, help="Further tries for each file.")] = 4,
     voteview_url: Annotated[str, _address("VOTEVIEW", "Voteview's files")] = Addresses.voteview,
     govinfo_url: Annotated[str, _address("GOVINFO", "govinfo's bulk data")] = Addresses.govinfo,

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from rollcall_cli.cli import render
+from rollcall_cli.cli import flags, render
 from rollcall_cli.cli.common import (
     ForceOption,
     FromOption,
@@ -16,25 +16,10 @@ from rollcall_cli.cli.common import (
     execute,
 )
 
-NOption = Annotated[
-    float | None, typer.Option("--n", help="Agreement, in percent, that an edge must exceed (default: 60).")
-]
-KOption = Annotated[
-    float | None, typer.Option("--k", help="An edge weighs (agreement - n) to this power (default: 3).")
-]
-VectorsOption = Annotated[
-    str | None,
-    typer.Option(
-        "--vectors",
-        help="Word vectors: a gensim download name, a GloVe or word2vec file, or `corpus` to train them "
-        "on the training period's text (default: corpus).",
-    ),
-]
-
 
 def influence(
-    n: NOption = None,
-    k: KOption = None,
+    n: flags.N = None,
+    k: flags.K = None,
     source: FromOption = None,
     workspace: WorkspaceOption = None,
     json: JsonOption = False,
@@ -45,7 +30,7 @@ def influence(
 
 
 def embed_bills(
-    vectors: VectorsOption = None,
+    vectors: flags.Vectors = None,
     width: Annotated[int | None, typer.Option(help="Dimensions of `corpus` vectors (default: 64).")] = None,
     keywords: Annotated[int | None, typer.Option(help="TextRank keywords for each bill (default: 15).")] = None,
     tfidf: Annotated[bool | None, typer.Option(help="Weigh keywords by TF-IDF (default: on).")] = None,

@@ -40,7 +40,9 @@ def ingest(
     ] = None,
     codes: Annotated[
         str | None,
-        typer.Option(help="What a matrix's or plain table's codes mean: 'yea=1;nay=2;absent=0,3,4;out=5'."),
+        typer.Option(
+            metavar="CODES", help="What a matrix's or plain table's codes mean: 'yea=1;nay=2;absent=0,3,4;out=5'."
+        ),
     ] = None,
     date_order: Annotated[DateOrder | None, typer.Option(help="How to read dates such as 01/02/2024.")] = None,
     aliases: Annotated[
@@ -72,6 +74,8 @@ def ingest(
     base = _base(opened, values) if add else None
     execute("ingest", values | {"base": base}, show, workspace=workspace, json=json, force=force)
     make_default_split(opened)
+    if not json:
+        render.tell("Next: `rollcall predict` counts the votes on a bill; `rollcall run` trains and scores a model.")
 
 
 def ingest_first(workspace: Workspace, paths: list[Path], chamber: str | None = None) -> None:

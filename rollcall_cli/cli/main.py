@@ -1,17 +1,23 @@
 """The `rollcall` command, and the one place where errors become exit statuses."""
 
+import atexit
 import errno
+import gc
 import importlib
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
-from typer.main import get_command
 
 from rollcall_cli import __version__
 from rollcall_cli.cli import render
 from rollcall_cli.cli.location import WorkspaceOption, leading_workspace
+from rollcall_cli.cli.usage import make_command
 from rollcall_cli.errors import RollcallError
+from rollcall_cli.store.sharing import holding
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_FREE_SPACE = "Free some space (`rollcall gc` deletes old artifacts)"
 
 # name: (module of this package, line in the list of commands)
 COMMANDS = {
@@ -52,9 +58,7 @@ class _Commands(TyperGroup):
             self.commands = dict.fromkeys(COMMANDS, self)  # typer draws its suggestions from these names
             return None
         module = importlib.import_module(f"rollcall_cli.cli.{COMMANDS[cmd_name][0]}")
-        single = typer.Typer(add_completion=False, rich_markup_mode=None)
-        single.command(cmd_name)(getattr(module, cmd_name.replace("-", "_")))
-        return get_command(single)
+        return make_command(cmd_name, getattr(module, cmd_name.replace("-", "_")))
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         with formatter.section("Commands"):
@@ -62,22 +66,27 @@ class _Commands(TyperGroup):
 
     def invoke(self, ctx: Any) -> Any:
         try:
-            return super().invoke(ctx)
+            with holding():
+                return super().invoke(ctx)
         except RollcallError as error:
             render.tell(f"Error: {error}", "red")
             raise typer.Exit(error.exit_code) from None
         except BrokenPipeError:
             raise  # typer ends quietly when a reader such as `head` has had enough
         except OSError as error:
-            remedy = "Free some space" if error.errno == errno.ENOSPC else "Check the path and its permissions"
+            remedy = _FREE_SPACE if error.errno in _NO_ROOM else "Check the path and its permissions"
             place = f"{error.filename}: " if error.filename else ""
             render.tell(f"Error: {place}{error.strerror or error}. {remedy}, then run this again.", "red")
+            raise typer.Exit(1) from None
+        except MemoryError:
+            render.tell("Error: Out of memory. Close other programs or use fewer years, then run this again.", "red")
             raise typer.Exit(1) from None
 
 
 app = typer.Typer(
     cls=_Commands,
     no_args_is_help=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
@@ -99,7 +108,13 @@ def root(
 ) -> None:
     """Forecast how each member of a legislature will vote. Start with `rollcall demo`."""
     leading_workspace.set(workspace)
+    if not gc.isenabled():  # the command is loaded by now
+        gc.freeze()
+        gc.enable()
 
 
 def main() -> None:
+    # Looking for cycles among the libraries' objects, while they load and again at exit, is a tenth of a short run.
+    gc.disable()
+    atexit.register(gc.freeze)
     app(prog_name="rollcall")

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from rollcall_cli import options as opt
-from rollcall_cli.cli import render
+from rollcall_cli.cli import flags, render
 from rollcall_cli.cli.common import (
     DeviceOption,
     ForceOption,
@@ -18,20 +18,6 @@ from rollcall_cli.cli.common import (
     execute,
     trained_preset,
 )
-from rollcall_cli.models.catalog import FEATURE_GROUPS, MODELS
-
-ModelOption = Annotated[str | None, typer.Option(help=f"One of {', '.join(MODELS)} (default: influence-gcn).")]
-EncoderOption = Annotated[
-    str | None,
-    typer.Option(
-        help="Sentence encoder for members' attributes: a hub name, a folder, or `learned` for "
-        "embeddings that need no download (default: all-MiniLM-L6-v2)."
-    ),
-]
-WithoutOption = Annotated[
-    list[str] | None,
-    typer.Option(metavar="GROUP", help=f"Leave a group of the forecaster's features out: {', '.join(FEATURE_GROUPS)}."),
-]
 
 
 def _repair(text: str) -> object:
@@ -39,9 +25,9 @@ def _repair(text: str) -> object:
 
 
 def train(
-    model: ModelOption = None,
+    model: flags.Model = None,
     preset: PresetOption = None,
-    encoder: EncoderOption = None,
+    encoder: flags.Encoder = None,
     learning_rate: Annotated[float | None, typer.Option(help="Adam's step size (default: 0.001).")] = None,
     epochs: Annotated[int | None, typer.Option(help="The most epochs (default: 40).")] = None,
     patience: Annotated[int | None, typer.Option(help="Stop after so many epochs without gain (default: 5).")] = None,
@@ -60,7 +46,7 @@ def train(
     reader: Annotated[
         opt.Reader | None, typer.Option(help="What reads the text (default: bilstm for influence-gcn, else lstm).")
     ] = None,
-    without: WithoutOption = None,
+    without: flags.Without = None,
     graph_model: Annotated[
         bool | None, typer.Option(help="Also train method A, and give the forecaster its members (default: off).")
     ] = None,

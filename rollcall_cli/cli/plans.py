@@ -1,21 +1,15 @@
 """Flags of the commands that run many stages, gathered into one plan."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any
-
-import typer
+from typing import Any
 
 from rollcall_cli.cli.common import portable
 from rollcall_cli.stages.settings import Plan
 from rollcall_cli.stages.table import CHAIN
 
-SetOption = Annotated[
-    list[str] | None,
-    typer.Option("--set", metavar="STAGE.OPTION=VALUE", help="Any option of any stage, such as train.orient=false."),
-]
-
+_PERIOD = ("test_year", "train_years", "train_start", "test_start", "test_end")
 _FLAGS = {
-    "split": ("chamber", "test_year", "test_start", "train_years", "select", "information", "text"),
+    "split": (*_PERIOD, "chamber", "select", "information", "text"),
     "influence": ("n", "k"),
     "embed-bills": ("vectors", "seed"),
     "train": ("model", "encoder", "without", "seed", "device"),

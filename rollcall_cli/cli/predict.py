@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 
 import typer
 
-from rollcall_cli.cli import render, split, whip
+from rollcall_cli.cli import flags, render, whip
 from rollcall_cli.cli.common import DeviceOption, JsonOption, SeedOption, Summary, WorkspaceOption, open_workspace
-from rollcall_cli.cli.plans import SetOption, make_plan
+from rollcall_cli.cli.plans import make_plan
 from rollcall_cli.cli.report import check_page
 from rollcall_cli.data.vocabulary import MOTIONS
 from rollcall_cli.errors import UsageError
@@ -20,34 +20,45 @@ def _file(text: str) -> object:
 
 
 def predict(
-    bill: Annotated[str | None, typer.Option(help='A bill of the corpus: an id such as hr1-115, or "H.R. 1".')] = None,
+    bill: Annotated[
+        str | None, typer.Option(metavar="ID", help='A bill of the corpus: an id such as hr1-115, or "H.R. 1".')
+    ] = None,
     title: Annotated[str | None, typer.Option(help="The title of a draft.")] = None,
     text_file: Annotated[Path | None, _file("The text or summary of a draft.")] = None,
-    sponsor: Annotated[str | None, typer.Option(help="The sponsor, by id or name.")] = None,
-    cosponsor: Annotated[list[str] | None, typer.Option(help="A cosponsor, by id or name. Repeat for more.")] = None,
+    sponsor: Annotated[str | None, typer.Option(metavar="MEMBER", help="The sponsor, by id or name.")] = None,
+    cosponsor: Annotated[
+        list[str] | None, typer.Option(metavar="MEMBER", help="A cosponsor, by id or name. Repeatable.")
+    ] = None,
     file: Annotated[Path | None, _file("A table of many bills or drafts, one a row.")] = None,
-    motion: Annotated[str | None, typer.Option(help=f"One of {', '.join(MOTIONS)} (default: passage).")] = None,
-    mover: Annotated[str | None, typer.Option(help="The author of the amendment or motion, by id or name.")] = None,
-    chamber: split.ChamberOption = None,
+    motion: Annotated[
+        str | None, typer.Option(metavar="NAME", help=f"One of {', '.join(MOTIONS)} (default: passage).")
+    ] = None,
+    mover: Annotated[
+        str | None, typer.Option(metavar="MEMBER", help="The author of the amendment or motion, by id or name.")
+    ] = None,
+    chamber: flags.Chamber = None,
     threshold: Annotated[
-        str | None, typer.Option(help="The fraction needed, such as 2/3 (default: the motion's usual one).")
+        str | None,
+        typer.Option(metavar="FRACTION", help="The fraction needed, such as 2/3 (default: the motion's usual one)."),
     ] = None,
     base: Annotated[
-        Literal["voting", "present", "seats"] | None, typer.Option(help="What the threshold is a fraction of.")
+        Literal["voting", "present", "seats"] | None,
+        typer.Option(help="What the threshold is a fraction of (default: the motion's usual)."),
     ] = None,
     date: Annotated[
         str | None, typer.Option(metavar="YYYY-MM-DD", help="The day of the vote. Nothing from that day on is used.")
     ] = None,
     pin: Annotated[Path | None, _file("Known positions: columns member and position.")] = None,
     roster: Annotated[Path | None, _file("The members of a new term: columns member_id or name, and party.")] = None,
-    member: Annotated[str | None, typer.Option(help="Explain this member's forecast.")] = None,
+    member: Annotated[str | None, typer.Option(metavar="MEMBER", help="Explain this member's forecast.")] = None,
     output_format: Annotated[
-        Literal["table", "csv", "json"], typer.Option("--format", help="What to print.")
+        Literal["table", "csv", "json"],
+        typer.Option("--format", help="What to print; --csv and --json are short for two of these."),
     ] = "table",
     csv: Annotated[bool, typer.Option("--csv", help="Print a row for each member as CSV.")] = False,
     html: Annotated[Path | None, _file("Also write the whip count as a page.")] = None,
-    train_years: split.TrainYearsOption = None,
-    settings: SetOption = None,
+    train_years: flags.TrainYears = None,
+    settings: flags.Set = None,
     seed: SeedOption = None,
     device: DeviceOption = None,
     workspace: WorkspaceOption = None,

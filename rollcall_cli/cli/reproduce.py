@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from rollcall_cli.cli import backtest, render, split
+from rollcall_cli.cli import flags, render
 from rollcall_cli.cli.common import (
     DeviceOption,
     JsonOption,
@@ -14,7 +14,7 @@ from rollcall_cli.cli.common import (
     name_or_path,
     open_workspace,
 )
-from rollcall_cli.cli.plans import SetOption, make_plan
+from rollcall_cli.cli.plans import make_plan
 from rollcall_cli.cli.render import decimal, percent
 from rollcall_cli.cli.sweep import show_conditions
 from rollcall_cli.errors import UsageError
@@ -32,39 +32,44 @@ def reproduce(
         list[str] | None,
         typer.Argument(metavar="[TABLE...]", help=f"Any of {', '.join(published.NAMES)} (default: all)."),
     ] = None,
-    first_year: backtest.FirstYearOption = None,
-    last_year: backtest.LastYearOption = None,
-    windows: backtest.WindowsOption = None,
+    first_year: flags.FirstYear = None,
+    last_year: flags.LastYear = None,
+    windows: flags.Windows = None,
     vectors: Annotated[
         str | None,
         typer.Option(
+            metavar="NAME",
             help="Word vectors: a gensim download name, a GloVe or word2vec file, or `corpus` "
-            f"(default: {PAPER['embed-bills']['vectors']})."
+            f"(default: {PAPER['embed-bills']['vectors']}).",
         ),
     ] = None,
     encoder: Annotated[
         str | None,
-        typer.Option(help=f"Method A's sentence encoder, or `learned` (default: {PAPER['train']['encoder']})."),
+        typer.Option(
+            metavar="NAME", help=f"Method A's sentence encoder, or `learned` (default: {PAPER['train']['encoder']})."
+        ),
     ] = None,
     bert: Annotated[
         str | None,
-        typer.Option(help=f"The BERT baseline's encoder (default: {BERT}, or `learned` if --encoder is)."),
+        typer.Option(
+            metavar="NAME", help=f"The BERT baseline's encoder (default: {BERT}, or `learned` if --encoder is)."
+        ),
     ] = None,
     widths: Annotated[
         list[str] | None,
         typer.Option(
             "--width",
             metavar="VECTORS",
-            help="A row of the width table: vectors as for --vectors, or a number to train them that wide. Repeat it.",
+            help="A row of the width table: as for --vectors, or a number to train vectors that wide. Repeatable.",
         ),
     ] = None,
-    chamber: split.ChamberOption = None,
-    train_years: split.TrainYearsOption = None,
-    select: split.SelectOption = None,
-    text: split.TextOption = None,
-    settings: SetOption = None,
-    jobs: backtest.JobsOption = 1,
-    scheduler: backtest.SchedulerOption = None,
+    chamber: flags.Chamber = None,
+    train_years: flags.TrainYears = None,
+    select: flags.Select = None,
+    text: flags.Text = None,
+    settings: flags.Set = None,
+    jobs: flags.Jobs = 1,
+    scheduler: flags.Scheduler = None,
     seed: SeedOption = None,
     device: DeviceOption = None,
     workspace: WorkspaceOption = None,

@@ -1,11 +1,12 @@
 """`rollcall run` and `rollcall demo`: the whole chain in one command."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from rollcall_cli.cli import evaluate, graphs, modelling, render, split
+from rollcall_cli.cli import evaluate, flags, graphs, modelling, render, split
 from rollcall_cli.cli.common import (
     DeviceOption,
     JsonOption,
@@ -15,16 +16,19 @@ from rollcall_cli.cli.common import (
     announce,
     as_json,
     open_workspace,
+    present,
 )
 from rollcall_cli.cli.ingest import ingest_first
 from rollcall_cli.cli.location import named_workspace
-from rollcall_cli.cli.plans import SetOption, make_plan
+from rollcall_cli.cli.plans import make_plan
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.options import LEARNED
 from rollcall_cli.stages.chain import CurrentChain
 from rollcall_cli.stages.engine import Outcome
 from rollcall_cli.stages.provenance import is_sample
 from rollcall_cli.stages.settings import Plan
+from rollcall_cli.stages.table import CHAIN
+from rollcall_cli.store.artifact import DamagedError
 from rollcall_cli.store.workspace import Workspace
 
 _SHOW = {
@@ -42,21 +46,24 @@ _SYNTHETIC = "The sample legislature is synthetic: its members, bills and votes 
 
 def run(
     paths: Annotated[list[Path] | None, typer.Argument(metavar="[PATH...]", help="Sources to ingest first.")] = None,
-    model: modelling.ModelOption = None,
+    model: flags.Model = None,
     preset: PresetOption = None,
-    chamber: split.ChamberOption = None,
-    test_year: split.TestYearOption = None,
-    test_start: split.TestStartOption = None,
-    train_years: split.TrainYearsOption = None,
-    select: split.SelectOption = None,
-    information: split.InformationOption = None,
-    text: split.TextOption = None,
-    n: graphs.NOption = None,
-    k: graphs.KOption = None,
-    vectors: graphs.VectorsOption = None,
-    encoder: modelling.EncoderOption = None,
-    cut: evaluate.CutOption = None,
-    settings: SetOption = None,
+    chamber: flags.Chamber = None,
+    test_year: flags.TestYear = None,
+    train_years: flags.TrainYears = None,
+    train_start: flags.TrainStart = None,
+    test_start: flags.TestStart = None,
+    test_end: flags.TestEnd = None,
+    select: flags.Select = None,
+    information: flags.Information = None,
+    text: flags.Text = None,
+    n: flags.N = None,
+    k: flags.K = None,
+    vectors: flags.Vectors = None,
+    encoder: flags.Encoder = None,
+    without: flags.Without = None,
+    cut: flags.Cut = None,
+    settings: flags.Set = None,
     seed: SeedOption = None,
     device: DeviceOption = None,
     workspace: WorkspaceOption = None,
@@ -67,15 +74,14 @@ def run(
     if paths:
         ingest_first(opened, paths, chamber)
     outcome = _run_chain(opened, plan, show_each=False)
-    if json:
-        render.print_json(as_json(outcome))
-    else:
-        evaluate.show(outcome.artifact.summary)
+    present(outcome, evaluate.show, json=json)
 
 
 def demo(
-    model: modelling.ModelOption = None,
-    encoder: Annotated[str, typer.Option(help="Sentence encoder; `learned` needs no download.")] = LEARNED,
+    model: flags.Model = None,
+    encoder: Annotated[
+        str, typer.Option(metavar="NAME", help="Sentence encoder; `learned` needs no download.")
+    ] = LEARNED,
     seed: SeedOption = None,
     device: DeviceOption = None,
     workspace: Annotated[
@@ -101,7 +107,8 @@ def demo(
         render.print_json(as_json(outcome) | {"synthetic": True})
         return
     render.say(f"\n{_SYNTHETIC}", "yellow")
-    render.say(f'Next, a whip count: rollcall predict --workspace {opened.root} --title "Lower the income tax"')
+    where = shlex.quote(str(opened.root))
+    render.say(f'Next, a whip count: rollcall predict --workspace {where} --title "Lower the income tax"')
 
 
 def _run_chain(workspace: Workspace, plan: Plan, *, show_each: bool) -> Outcome:
@@ -111,4 +118,12 @@ def _run_chain(workspace: Workspace, plan: Plan, *, show_each: bool) -> Outcome:
             render.say(f"\n$ rollcall {outcome.artifact.stage}", "bold cyan")
             _SHOW[outcome.artifact.stage](outcome.artifact.summary)
 
-    return CurrentChain(workspace, plan, render.ConsoleReporter(), done).run()
+    reporter = render.ConsoleReporter()
+    for stage in CHAIN:
+        try:
+            workspace.current(stage)
+        except DamagedError:
+            reporter.warn(
+                f"The {stage} artifact is damaged and its options are lost: any not given take their default."
+            )
+    return CurrentChain(workspace, plan, reporter, done).run()

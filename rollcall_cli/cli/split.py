@@ -1,47 +1,25 @@
 """`rollcall split`."""
 
 from contextlib import suppress
-from typing import Annotated
-
-import typer
 
 from rollcall_cli import options as opt
-from rollcall_cli.cli import render
+from rollcall_cli.cli import flags, render
 from rollcall_cli.cli.common import ForceOption, JsonOption, SeedOption, Summary, WorkspaceOption, execute
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.stages.engine import require, run_stage
 from rollcall_cli.store.workspace import Workspace
 
-ChamberOption = Annotated[str | None, typer.Option(help="The chamber (default: the one with the most seats).")]
-TrainYearsOption = Annotated[int | None, typer.Option(help="Years to train on (default: 4).")]
-TestYearOption = Annotated[int | None, typer.Option(help="The year to forecast (default: the last).")]
-TestStartOption = Annotated[
-    str | None, typer.Option(metavar="YYYY-MM-DD", help="First day of the test period, instead of a year.")
-]
-SelectOption = Annotated[
-    opt.Selection | None,
-    typer.Option(help="Which roll calls are scored (default: last-per-measure in the US House, else all)."),
-]
-InformationOption = Annotated[
-    opt.Information | None,
-    typer.Option(help="`live` also lets a forecast know test roll calls of earlier days (default: frozen)."),
-]
-TextOption = Annotated[
-    opt.TextVersion | None,
-    typer.Option(help="`latest` reads text written after the vote, as the papers did (default: as-of)."),
-]
-
 
 def split(
-    test_year: TestYearOption = None,
-    train_years: TrainYearsOption = None,
-    train_start: Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="First day to train on.")] = None,
-    test_start: TestStartOption = None,
-    test_end: Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="Last day to forecast.")] = None,
-    chamber: ChamberOption = None,
-    select: SelectOption = None,
-    information: InformationOption = None,
-    text: TextOption = None,
+    test_year: flags.TestYear = None,
+    train_years: flags.TrainYears = None,
+    train_start: flags.TrainStart = None,
+    test_start: flags.TestStart = None,
+    test_end: flags.TestEnd = None,
+    chamber: flags.Chamber = None,
+    select: flags.Select = None,
+    information: flags.Information = None,
+    text: flags.Text = None,
     seed: SeedOption = None,
     workspace: WorkspaceOption = None,
     json: JsonOption = False,

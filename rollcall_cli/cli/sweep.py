@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from rollcall_cli.cli import backtest, evaluate, graphs, modelling, render, split
+from rollcall_cli.cli import evaluate, flags, render
 from rollcall_cli.cli.common import (
     DeviceOption,
     JsonOption,
@@ -14,7 +14,7 @@ from rollcall_cli.cli.common import (
     WorkspaceOption,
     open_workspace,
 )
-from rollcall_cli.cli.plans import SetOption, make_plan
+from rollcall_cli.cli.plans import make_plan
 from rollcall_cli.cli.render import decimal, percent
 from rollcall_cli.models.catalog import entry
 from rollcall_cli.stages.engine import require
@@ -29,47 +29,55 @@ def sweep(
             help="The values to try, such as influence.n=50,60,70. Several axes make a grid.",
         ),
     ],
-    first_year: backtest.FirstYearOption = None,
-    last_year: backtest.LastYearOption = None,
-    windows: backtest.WindowsOption = None,
-    model: modelling.ModelOption = None,
+    first_year: flags.FirstYear = None,
+    last_year: flags.LastYear = None,
+    windows: flags.Windows = None,
+    model: flags.Model = None,
     preset: PresetOption = None,
-    chamber: split.ChamberOption = None,
-    train_years: split.TrainYearsOption = None,
-    select: split.SelectOption = None,
-    information: split.InformationOption = None,
-    text: split.TextOption = None,
-    vectors: graphs.VectorsOption = None,
-    encoder: modelling.EncoderOption = None,
-    settings: SetOption = None,
-    jobs: backtest.JobsOption = 1,
-    scheduler: backtest.SchedulerOption = None,
+    chamber: flags.Chamber = None,
+    train_years: flags.TrainYears = None,
+    select: flags.Select = None,
+    information: flags.Information = None,
+    text: flags.Text = None,
+    n: flags.N = None,
+    k: flags.K = None,
+    vectors: flags.Vectors = None,
+    encoder: flags.Encoder = None,
+    without: flags.Without = None,
+    cut: flags.Cut = None,
+    settings: flags.Set = None,
+    jobs: flags.Jobs = 1,
+    scheduler: flags.Scheduler = None,
     seed: SeedOption = None,
     device: DeviceOption = None,
     workspace: WorkspaceOption = None,
     json: JsonOption = False,
 ) -> None:
     """Backtest every combination of some options. A stage that they do not change is built once."""
-    flags = dict(locals())
+    given = dict(locals())
 
     from rollcall_cli.stages.backtest import choose_years
     from rollcall_cli.stages.parallel import Workers
-    from rollcall_cli.stages.sweep import grid_points, mean_scores, run_sweep
+    from rollcall_cli.stages.sweep import grid_points, idle_axes, mean_scores, run_sweep
 
     workers, points = Workers(jobs, scheduler), grid_points(axes)
     written = [[f"{key}={value}" for key, value in point.items()] for point in points]
-    plans = {" ".join(own): make_plan(flags | {"settings": [*(settings or ()), *own]}) for own in written}
+    plans = {" ".join(own): make_plan(given | {"settings": [*(settings or ()), *own]}) for own in written}
     for plan in plans.values():
         entry(plan.options("train").model)  # a misspelt name should not wait for the points before it
     opened, reporter = open_workspace(workspace), render.ConsoleReporter()
     corpus = require(opened, "ingest")
     years = choose_years(corpus, next(iter(plans.values())), first_year, last_year, reporter, windows)
     result = run_sweep(opened, corpus, plans, years, workers=workers, reporter=reporter)
+    idle = idle_axes(points, list(result.windows.values()))
+    for axis in idle:
+        reporter.warn(f"{axis} changed no forecast. The model does not use it, or these values come to the same.")
     scored = zip(points, result.windows.values(), strict=True)
     summary = {
         "years": years,
         "points": [{"settings": point} | mean_scores(found) for point, found in scored],
         "built": {stage: result.built[stage] for stage in CHAIN},
+        "idle_axes": idle,
     }
     (render.print_json if json else show)(summary)
 

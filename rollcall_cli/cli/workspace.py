@@ -9,6 +9,7 @@ from rollcall_cli.cli import render
 from rollcall_cli.cli.common import JsonOption, WorkspaceOption, open_workspace
 from rollcall_cli.stages.export import TABLES, export_table
 from rollcall_cli.stages.status import stage_states
+from rollcall_cli.stages.table import CHAIN
 
 
 def status(workspace: WorkspaceOption = None, json: JsonOption = False) -> None:
@@ -28,7 +29,7 @@ def status(workspace: WorkspaceOption = None, json: JsonOption = False) -> None:
                 state["artifact"],
                 state["versions"],
                 ", ".join(state["inputs"]),
-                render.shorten(" ".join(f"{key}={value}" for key, value in state["changed"].items()), 60),
+                render.shorten(" ".join(_setting(*item) for item in state["changed"].items()), 60),
             )
             for name, state in states.items()
         ],
@@ -38,8 +39,12 @@ def status(workspace: WorkspaceOption = None, json: JsonOption = False) -> None:
             render.say(f"{name}: {state['reason']}")
     if states["ingest"]["state"] == "missing":
         render.say("\nStart with `rollcall ingest PATH...`, or try `rollcall demo`.")
-    elif any(state["state"] == "stale" for state in states.values()):
-        render.say("\n`rollcall run` redoes the stale stages of the chain.")
+    elif states["ingest"]["state"] == "fresh" and any(states[name]["state"] != "fresh" for name in CHAIN):
+        render.say("\n`rollcall run` brings the chain up to date.")
+
+
+def _setting(name: str, value: object) -> str:
+    return f"{name}={','.join(map(str, value)) if isinstance(value, list) else value}"
 
 
 def export(
@@ -66,7 +71,10 @@ def gc(
     """Delete the artifacts that no current one depends on, a backtest's windows among them."""
     from rollcall_cli.store.garbage import collect_garbage
 
-    removed = collect_garbage(open_workspace(workspace), dry_run=dry_run)
+    opened = open_workspace(workspace)
+    if not opened.exists():
+        render.ConsoleReporter().warn(f"{opened.root} is not a workspace. Name one with --workspace.")
+    removed = collect_garbage(opened, dry_run=dry_run)
     if json:
         render.print_json({"dry_run": dry_run, "removed": list(removed), "bytes": sum(removed.values())})
     else:

@@ -12,7 +12,7 @@ import msgspec
 from rollcall_cli import __version__
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.progress import SILENT, Reporter
-from rollcall_cli.stages.table import STAGES, Lookup
+from rollcall_cli.stages.table import CHAIN, STAGES, Lookup
 from rollcall_cli.store.artifact import Artifact, DamagedError, Draft
 from rollcall_cli.store.hashing import hash_path
 from rollcall_cli.store.manifest import Recipe
@@ -104,8 +104,11 @@ def require(workspace: Workspace, stage: str) -> Artifact:
     artifact = workspace.current(stage)
     if artifact is None:
         if workspace.current("ingest") is None and stage not in ("topics", "classify"):
-            raise RollcallError(f"{workspace.root} has no corpus. Run `rollcall ingest PATH...` first.")
-        raise RollcallError(f"{workspace.root} has no {stage} artifact. Run `rollcall {stage}` first.")
+            raise RollcallError(
+                f"{workspace.root} has no corpus. Run `rollcall ingest PATH...` first, or name another --workspace."
+            )
+        shortcut = ", or `rollcall run` for the whole chain" if stage in CHAIN else ""
+        raise RollcallError(f"{workspace.root} has no {stage} artifact. Run `rollcall {stage}` first{shortcut}.")
     if cause := stale_because(workspace, artifact):
         raise RollcallError(
             f"The {stage} artifact is stale: {cause}. "

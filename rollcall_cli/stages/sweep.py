@@ -63,6 +63,17 @@ def run_sweep(
     return Sweep(by_label, Counter(stage for stage, _ in built))
 
 
+def idle_axes(points: Sequence[Mapping[str, str]], windows: Sequence[Mapping[int, Artifact]]) -> list[str]:
+    """Return the axes along which, whatever the others are set to, every window's forecasts are the same."""
+    forecasts = [tuple(window.link.digest for window in years.values()) for years in windows]
+    idle = []
+    for axis in points[0]:
+        others = [tuple(value for key, value in point.items() if key != axis) for point in points]
+        if len(set(zip(others, forecasts, strict=True))) == len(set(others)) < len(points):
+            idle.append(axis)
+    return idle
+
+
 def mean_scores(windows: Mapping[int, Artifact]) -> dict[str, Any]:
     """Return the unweighted means over windows, the baselines' beside them, and each year's accuracy."""
     years = [window.summary for window in windows.values()]

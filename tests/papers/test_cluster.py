@@ -1,11 +1,13 @@
 """`--scheduler`, on a real Dask cluster of two worker processes on this machine."""
 
+import json
 import os
-import signal
 import socket
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -50,22 +52,31 @@ def test_a_worker_s_error_is_shown_as_a_local_one_is(cluster, ingested):
 def test_a_lost_worker_loses_no_finished_window(cluster, ingested, tmp_path):
     serial = ingested.copy(tmp_path / "serial")
     command = ("sweep", "train.seed=0,1,2,3,4,5", "--model", "ideal-points", *YEARS)
+    workspace, record = str(ingested.workspace), tmp_path / "death.json"
+
+    def arm():
+        """Have the first worker that is about to publish a third window die, with that window in hand."""
+
+        def hook(event, args):
+            if event != "os.rename" or not str(args[1]).startswith(f"{workspace}/artifacts/evaluate/"):
+                return
+            done = Path(args[1]).parent.glob("[!.]*/manifest.json")
+            before = {path.parent.name: path.stat().st_mtime_ns for path in done}
+            if len(before) >= 2:
+                with suppress(FileExistsError):
+                    with record.open("x") as file:
+                        json.dump({"held": Path(args[1]).name, "before": before}, file)
+                    os._exit(9)
+
+        sys.addaudithook(hook)
+
     with distributed.Client(cluster, set_as_default=False) as client:
-        victim = next(iter(client.run(os.getpid).values()))
-
-    def kill_midway():
-        deadline = time.monotonic() + 120
-        while len(finished(ingested)) < 2 and time.monotonic() < deadline:
-            time.sleep(0.005)
-        os.kill(victim, getattr(signal, "SIGKILL", signal.SIGTERM))
-        return finished(ingested)
-
-    with ThreadPoolExecutor(1) as thread:
-        killing = thread.submit(kill_midway)
-        result = ingested.json(*command, "--scheduler", cluster.scheduler_address)
-    before, after = killing.result(), finished(ingested)
-    assert 2 <= len(before) < len(after) == 12
-    assert before.items() <= after.items()
+        client.run(arm)
+    result = ingested.json(*command, "--scheduler", cluster.scheduler_address)
+    death, after = json.loads(record.read_text()), finished(ingested)
+    assert death["held"] not in death["before"] and death["held"] in after
+    assert 2 <= len(death["before"]) < len(after) == 12
+    assert death["before"].items() <= after.items()
     assert result["points"] == serial.json(*command)["points"]
 
 

@@ -23,9 +23,16 @@ def test_a_grid_builds_only_what_its_axes_change(ingested, quick):
         "train": 2,
         "evaluate": 4,
     }
+    assert first["idle_axes"] == []
     alone = ingested.json("backtest", "--n", 70, "--cut", "three-way", "--windows", 1, *quick)
     assert first["points"][3]["accuracy"] == alone["accuracy"]
     assert "Artifacts built: none" in ingested(*command).stdout
+
+
+def test_an_axis_that_the_model_does_not_use_is_named(ingested):
+    axes = ("train.model=always-yea,party-rule", "influence.n=50,70", "train.margin=0.5,1", "influence.k=2")
+    warnings = [line for line in ingested("sweep", *axes, "--windows", 1).stderr.splitlines() if "no forecast" in line]
+    assert [line.split()[1] for line in warnings] == ["influence.n", "train.margin"]
 
 
 def test_an_interrupted_sweep_resumes(ingested, monkeypatch):
