@@ -69,8 +69,10 @@ def predict(
     described = bill or title or text_file
     if not (described or file):
         raise UsageError("Say what to forecast: --bill, a draft's --title or --text-file, or a --file of many.")
-    if file and (described or sponsor or cosponsor or mover or html):
-        raise UsageError("--file describes each bill in its own row, and has no --html. Leave the other options out.")
+    if file and (described or sponsor or cosponsor or mover):
+        raise UsageError("--file describes each bill in its own row. Leave the other options that describe one out.")
+    if file and html:
+        raise UsageError("--html is a page for one bill, and --file lists many. Leave one of them out.")
     if len({output_format, "json" if json else "table", "csv" if csv else "table"} - {"table"}) > 1:
         raise UsageError("Choose one of --json and --csv.")
     if html:
