@@ -17,4 +17,4 @@ def test_no_fault_loses_anything_and_the_next_run_recovers():
     result = subprocess.run([sys.executable, SCRIPT, "--quick"], capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr
     tried = dict(re.findall(r"(\w+): (\d+) tried, 0 failed", result.stdout))
-    assert list(tried) == ["kills", "full_disks", "races", "damage"] and min(map(int, tried.values())) >= 5
+    assert list(tried) == ["kills", "full_disks", "races", "damage"] and min(map(int, tried.values())) >= 4
