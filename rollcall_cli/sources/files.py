@@ -17,6 +17,7 @@ from rollcall_cli.errors import RollcallError
 from rollcall_cli.sources import limits
 from rollcall_cli.sources.options import DEFAULT_MAX_UNPACKED_GB
 from rollcall_cli.sources.tar import is_tar, tar_files
+from rollcall_cli.store.hashing import files_in
 
 _CHUNK = 1 << 22
 _BUFFER = 1 << 18
@@ -49,9 +50,9 @@ def list_files(paths: Sequence[Path]) -> list[Path]:
     for path in paths:
         if not path.exists():
             raise RollcallError(f"{path} does not exist. Check the path.")
-        inside = sorted(path.rglob("*")) if path.is_dir() else [path]
+        inside = files_in(path) if path.is_dir() else [path]
         for file in inside:
-            if file == path or (file.is_file() and not _is_clutter(file.relative_to(path).as_posix())):
+            if file == path or not _is_clutter(file.relative_to(path).as_posix()):
                 found.setdefault(file.resolve(), file)
     return list(found.values())
 

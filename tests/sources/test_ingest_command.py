@@ -27,6 +27,18 @@ def test_the_summary_counts_what_was_read(cli, tmp_path):
     assert "members missing from the roster" in shown
 
 
+def test_a_workspace_inside_the_folder_is_not_read_as_a_source(cli_at, tmp_path):
+    folder = write(tmp_path / "in", {"b.csv": BALLOTS})
+    cli = cli_at(folder / "workspace")
+    first = cli.json("ingest", folder)
+    again = cli.json("ingest", folder, "--force")
+    assert (again["files"], again["skipped"], again["artifact"]) == (
+        first["files"],
+        first["skipped"],
+        first["artifact"],
+    )
+
+
 def test_bad_input_exits_with_the_cause(cli, tmp_path):
     write(tmp_path, {"odd.csv": "who,what\na,b\n", "b.csv": BALLOTS})
     assert "a table with the columns who, what" in cli.error("ingest", tmp_path / "odd.csv")
