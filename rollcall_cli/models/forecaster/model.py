@@ -1,6 +1,7 @@
 """The forecaster behind the vote-model protocol."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from rollcall_cli.models.forecaster import ballots, learners, placement, wording
 from rollcall_cli.models.forecaster import support as first_level
 from rollcall_cli.models.forecaster.evidence import Evidence
 from rollcall_cli.models.forecaster.ledger import Ledger
-from rollcall_cli.models.forecaster.scenarios import Scenarios, Tally, remember_analogues
+from rollcall_cli.models.forecaster.scenarios import Scenarios, Tally, placed, remember_analogues
 from rollcall_cli.models.forecaster.support import Design, Support, part
 from rollcall_cli.models.protocol import Fit, Inputs, Ranking, Shares, load_model, mean_shares
 from rollcall_cli.options import RatioOptions, TrainOptions
@@ -28,14 +29,22 @@ class Forecast:
     probabilities: np.ndarray
     fit: Fit
 
+    @cached_property
+    def _analogues(self) -> learners.Arrays:
+        return placed(part(self.fit.arrays, "analogues"))
+
+    @cached_property
+    def _table(self) -> np.ndarray:
+        return self.support.table()
+
     def count(self, index: int, pins: np.ndarray | None = None) -> tuple[np.ndarray, Tally]:
         """Return the seated members' probabilities and the tally, given any of their classes in `pins`."""
         view, seated = self.evidence.view, self.evidence.seated[index]
         row = int(self.evidence.rows[index])
         probabilities = self.probabilities[index, seated].astype(np.float64)
         scenarios = Scenarios.draw(
-            part(self.fit.arrays, "analogues"),
-            self.support.table()[index],
+            self._analogues,
+            self._table[index],
             probabilities,
             self.evidence.group[index, seated],
         )

@@ -29,6 +29,11 @@ def remember_analogues(ledger: Ledger, held_out: Support, factors: np.ndarray) -
     return {"forecast": held_out.table(), "actual": outcomes(ledger).table(), "loadings": loadings}
 
 
+def placed(analogues: Arrays) -> Arrays:
+    """Add the coordinates in which `Scenarios.draw` looks for the nearest."""
+    return analogues | {"place": _place(analogues["forecast"])}
+
+
 @dataclass(frozen=True)
 class Tally:
     distribution: np.ndarray  # the chance of 0, 1, 2... yeas
@@ -51,7 +56,7 @@ class Scenarios:
     @classmethod
     def draw(cls, analogues: Arrays, forecast: np.ndarray, probabilities: np.ndarray, group: np.ndarray) -> "Scenarios":
         """Pick the analogues of a row of `Support.table`, and move them to agree on average with `probabilities`."""
-        place = _place(analogues["forecast"])
+        place = analogues["place"]
         distance = ((place - _place(forecast[None])) ** 2).sum(axis=1)
         nearest = np.argsort(distance, kind="stable")[: int(np.clip(3.5 * np.sqrt(len(place)), 30, 300))]
         actual = Support.of(analogues["actual"][nearest])
