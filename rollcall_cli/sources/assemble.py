@@ -80,6 +80,7 @@ def _in_order(ballots: pl.DataFrame, kept: list[int]) -> tuple[pl.DataFrame, np.
 
 
 def _link_bills(rollcalls: list[RollCall], bills: pl.DataFrame, report: IngestReport) -> None:
+    bills = bills.filter(pl.col("bill_id").is_in({rollcall.bill_id for rollcall in rollcalls} - {None}))
     by_id = {bill_id: rest for bill_id, *rest in bills.select("bill_id", "measure_type", "title").iter_rows()}
     for rollcall in rollcalls:
         measure_type, title = by_id.get(rollcall.bill_id, (None, None))

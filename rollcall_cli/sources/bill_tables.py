@@ -5,6 +5,7 @@ there a bill is its `record` number and a person a `mention`. `bill_tables` then
 """
 
 from itertools import chain
+from operator import attrgetter, itemgetter
 
 import numpy as np
 import polars as pl
@@ -31,7 +32,7 @@ _MINOR_WORDS = ("and", "of", "the", "in", "for", "to", "on")
 def pack(bills: list[Bill], report: IngestReport) -> Tables:
     main = pl.DataFrame(
         [
-            *(pl.Series(name, [getattr(bill, name) for bill in bills], pl.String) for name in _TEXT.split()),
+            *(pl.Series(name, list(map(attrgetter(name), bills)), pl.String) for name in _TEXT.split()),
             # Building a list column from Python lists is slow; splitting text is not.
             pl.Series("committees", ["\n".join(sorted(set(bill.committees))) for bill in bills], pl.String),
             pl.Series("mention", [bill.sponsor for bill in bills], pl.UInt32),
@@ -49,7 +50,7 @@ def pack(bills: list[Bill], report: IngestReport) -> Tables:
         lists = [getattr(bill, name) for bill in bills]
         rows = list(chain.from_iterable(lists))
         records = np.repeat(np.arange(len(lists), dtype=np.uint32), [len(entries) for entries in lists])
-        columns = {column: [row[i] for row in rows] for i, column in enumerate(schema)}
+        columns = {column: list(map(itemgetter(i), rows)) for i, column in enumerate(schema)}
         tables[name] = pl.DataFrame(columns, schema).with_columns(record=pl.Series(records))
     return {name: _checked(name, table, main["bill_id"], report) for name, table in tables.items()}
 

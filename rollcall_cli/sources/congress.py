@@ -1,6 +1,7 @@
 """Conventions of the US Congress that all its sources share: ids, parties, states and thresholds."""
 
 import re
+from functools import lru_cache
 
 from rollcall_cli.sources.motions import motion_of
 from rollcall_cli.sources.names import join_text, split_label
@@ -119,6 +120,7 @@ def senate_subject(title: str | None, purpose: str | None) -> str | None:
     return join_text(title, None if stock else purpose)
 
 
+@lru_cache(maxsize=4096)
 def motion_author(question: str | None) -> str | None:
     """The words that name the mover in "On Flake Motion to Instruct Conferees"."""
     match = re.match(r"(?:On )?(?!On |the )([A-Z][\w'-]+(?: of [\w ]+?)?) (?:Motion|Substitute)", question or "")

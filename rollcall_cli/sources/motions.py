@@ -60,6 +60,7 @@ def is_rule(title: str | None) -> bool:
     return bool(_RULE.search(title or ""))
 
 
+@lru_cache(maxsize=4096)
 def passed_of(result: str | None) -> bool | None:
     """What the source says of the outcome. Never computed from the tally, since thresholds differ."""
     if not result:

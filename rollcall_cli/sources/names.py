@@ -4,15 +4,17 @@ import re
 import unicodedata
 from functools import lru_cache
 
+_WORD = re.compile(r"\w+")
 _NOT_NAMES = frozenset(["rep", "sen", "del", "mr", "mrs", "ms", "dr", "jr", "sr", "ii", "iii", "iv"])
 
 
 @lru_cache(maxsize=65536)
 def words(text: str | None) -> tuple[str, ...]:
     """The words of a name, without accents, case, punctuation or honorifics."""
-    decomposed = unicodedata.normalize("NFKD", (text or "").casefold())
-    plain = "".join(c for c in decomposed if not unicodedata.combining(c) and c not in "'’")
-    return tuple(word for word in re.findall(r"\w+", plain) if word not in _NOT_NAMES)
+    plain = (text or "").casefold()
+    if not plain.isascii():
+        plain = "".join(c for c in unicodedata.normalize("NFKD", plain) if not unicodedata.combining(c))
+    return tuple(word for word in _WORD.findall(plain.replace("'", "").replace("’", "")) if word not in _NOT_NAMES)
 
 
 def split_label(label: str) -> tuple[str, str]:

@@ -1,5 +1,8 @@
 """Bills as the unitedstates/congress scraper writes them: one data.json each."""
 
+from operator import attrgetter
+from typing import Any
+
 import msgspec
 
 from rollcall_cli.sources import congress
@@ -56,16 +59,34 @@ class _Bill(msgspec.Struct):
 
 
 _DECODER = msgspec.json.Decoder(_Bill)
+_WHO = attrgetter("bioguide_id", "thomas_id", "name", "state")
+
+
+class _People(dict[tuple[Any, ...], int]):
+    """The mention for each sponsor's `_WHO` in one Congress."""
+
+    def __init__(self, collector: Collector, term: str) -> None:
+        self._collector, self._term = collector, term
+
+    def __missing__(self, who: tuple[Any, ...]) -> int:
+        bioguide_id, thomas_id, name, state = who
+        scheme = "bioguide" if bioguide_id else "thomas"
+        mention = congress.mention(scheme, bioguide_id or thomas_id, name, state, congress=self._term)
+        self[who] = self._collector.mention(mention)
+        return self[who]
 
 
 class BillReader:
     def __init__(self, collector: Collector) -> None:
         self._collector = collector
-        self._mentions: dict[tuple[object, ...], int] = {}
+        self._people: dict[str, _People] = {}
 
     def read(self, data: bytes) -> None:
         bill = _DECODER.decode(data)
         term = str(bill.congress)
+        if term not in self._people:
+            self._people[term] = _People(self._collector, term)
+        people = self._people[term]
         origin = "House " if bill.bill_type.startswith("h") else "Senate "
         summary = bill.summary
         self._collector.bills.append(
@@ -88,24 +109,14 @@ class BillReader:
                 ],
                 source=FORMAT,
                 updated=bill.updated_at or "",
-                sponsor=self._mention(bill.sponsor, term) if bill.sponsor and _is_named(bill.sponsor) else None,
+                sponsor=people[_WHO(bill.sponsor)] if bill.sponsor and _is_named(bill.sponsor) else None,
                 cosponsors=[
-                    (self._mention(person, term), person.sponsored_at, person.withdrawn_at)
-                    for person in bill.cosponsors or ()
+                    (people[_WHO(person)], person.sponsored_at, person.withdrawn_at) for person in bill.cosponsors or ()
                 ],
                 summaries=[(summary.date, summary.text, True)] if summary and summary.text else [],
                 actions=[(action.acted_at, action.text) for action in bill.actions or () if action.text],
             )
         )
-
-    def _mention(self, person: _Sponsor, term: str) -> int:
-        key = (person.bioguide_id or person.thomas_id, person.name, person.state, term)
-        if (index := self._mentions.get(key)) is None:
-            scheme = "bioguide" if person.bioguide_id else "thomas"
-            identifier = person.bioguide_id or person.thomas_id
-            mention = congress.mention(scheme, identifier, person.name, person.state, congress=term)
-            index = self._mentions[key] = self._collector.mention(mention)
-        return index
 
 
 def _is_named(person: _Sponsor) -> bool:
