@@ -15,10 +15,10 @@ from rollcall_cli.cli.common import (
     Summary,
     WorkspaceOption,
     absolute,
-    execute,
     name_or_path,
     open_workspace,
 )
+from rollcall_cli.cli.documents import figures
 from rollcall_cli.documents.options import PAPER_CLASSIFY, Classifier, Target
 from rollcall_cli.errors import UsageError
 from rollcall_cli.stages.classify_saved import find_classifier
@@ -101,13 +101,11 @@ def classify(
         if not str(tune_layers).isdecimal():
             raise UsageError(f"--tune-layers cannot be {tune_layers!r}. Give a number or `all`.")
         values["tune_layers"] = int(str(tune_layers))
-    if preset == "paper":
-        values |= {name: value for name, value in PAPER_CLASSIFY.items() if values.get(name) is None}
     if classifier:
         values["classifier"] = str(find_classifier(open_workspace(workspace), classifier))
-    outcome = execute("classify", values, show, workspace=workspace, json=json, force=force)
-    table = "policy_areas" if outcome.artifact.summary["target"] == "policy-area" else "predictions"
-    documents.write_output(outcome.artifact, table, output)
+    artifact = documents.run("classify", values, PAPER_CLASSIFY, show)
+    table = "policy_areas" if artifact.summary["target"] == "policy-area" else "predictions"
+    documents.write_output(artifact, table, output)
 
 
 def _check(values: dict[str, Any]) -> None:
@@ -145,14 +143,14 @@ def show(summary: Summary) -> None:
                 f"By class: {name}",
                 ("Class", "Precision", "Recall", "F1", "Documents"),
                 [
-                    (label, *_figures(row, "precision", "recall", "f1"), row["support"])
+                    (label, *figures(row, "precision", "recall", "f1"), row["support"])
                     for label, row in scores["classes"].items()
                 ],
             )
         render.table(
             f"Scored on {summary['scored']:,} {_SCORED_ON[summary['scored_on']]}",
             ("Model", "Accuracy", "Macro F1", "AUC"),
-            [(name, *_figures(scores, "accuracy", "f1_macro", "auc")) for name, scores in models.items()],
+            [(name, *figures(scores, "accuracy", "f1_macro", "auc")) for name, scores in models.items()],
         )
         render.say(f"\nThe commonest class has {render.percent(summary['commonest_share'])} of them.")
     render.table(
@@ -167,7 +165,7 @@ def _show_training(training: dict[str, Any]) -> None:
         "Members of the vote",
         ("Member", "Accuracy in tuning", "Weight", "Setting"),
         [
-            (name, *_figures(member, "accuracy", "weight"), ", ".join(f"{k} {v}" for k, v in member["setting"].items()))
+            (name, *figures(member, "accuracy", "weight"), ", ".join(f"{k} {v}" for k, v in member["setting"].items()))
             for name, member in training.get("members", {}).items()
         ],
     )
@@ -175,9 +173,5 @@ def _show_training(training: dict[str, Any]) -> None:
         render.table(
             f"{title} (epoch {run.get('epoch')} is kept)",
             ("Epoch", "Training", "Validation", "Test"),
-            [(row["epoch"], *_figures(row, "training", "validation", "test")) for row in run.get("history", [])],
+            [(row["epoch"], *figures(row, "training", "validation", "test")) for row in run.get("history", [])],
         )
-
-
-def _figures(scores: dict[str, Any], *names: str) -> list[str]:
-    return [render.decimal(scores[name]) for name in names]

@@ -1,13 +1,13 @@
-"""What `rollcall topics` and `rollcall classify` share: choosing documents, and writing the result."""
+"""What `rollcall topics` and `rollcall classify` share: choosing documents, running, and writing the result."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from rollcall_cli.cli import render
-from rollcall_cli.cli.common import absolute, name_or_path
+from rollcall_cli.cli.common import Summary, absolute, execute, name_or_path
 from rollcall_cli.documents.options import NO_ENCODER, Language, Pooling
 from rollcall_cli.errors import UsageError
 from rollcall_cli.stages.export import check_format, write_table
@@ -70,6 +70,19 @@ def document_values(values: Mapping[str, Any]) -> dict[str, Any]:
             if output.exists() and given.exists() and output.samefile(given):
                 raise UsageError(f"--output would overwrite {given}. Name another file.")
     return {**values, "file": absolute(values["file"]), "encoder": name_or_path(values["encoder"])}
+
+
+def run(stage: str, values: dict[str, Any], paper: Mapping[str, Any], show: Callable[[Summary], None]) -> Artifact:
+    """Run the stage. `paper` holds what `--preset paper` sets, where no flag does."""
+    if values["preset"] == "paper":
+        values = values | {name: value for name, value in paper.items() if values.get(name) is None}
+    outcome = execute(stage, values, show, workspace=values["workspace"], json=values["json"], force=values["force"])
+    outcome.artifact.path.touch()  # reused or new, it is now the latest for `analyze` and `report`
+    return outcome.artifact
+
+
+def figures(scores: Mapping[str, Any], *names: str) -> list[str]:
+    return [render.decimal(scores[name]) for name in names]
 
 
 def write_output(artifact: Artifact, table: str, output: Path | None) -> None:

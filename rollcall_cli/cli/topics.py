@@ -1,6 +1,6 @@
 """`rollcall topics`."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -13,7 +13,6 @@ from rollcall_cli.cli.common import (
     SeedOption,
     Summary,
     WorkspaceOption,
-    execute,
 )
 from rollcall_cli.documents.options import NO_ENCODER, PAPER_TOPICS, Ablation, Bodies, Start
 
@@ -67,10 +66,8 @@ def topics(
         documents.refuse(values, ["without"], "is part of --compare already")
     if encoder == NO_ENCODER:
         documents.refuse(values, ["pooling", *["bodies"] * (bodies != "tfidf")], "needs an encoder")
-    if preset == "paper":
-        values |= {name: value for name, value in PAPER_TOPICS.items() if values.get(name) is None}
-    outcome = execute("topics", values, show, workspace=workspace, json=json, force=force)
-    documents.write_output(outcome.artifact, "assignments", output)
+    artifact = documents.run("topics", values, PAPER_TOPICS, show)
+    documents.write_output(artifact, "assignments", output)
 
 
 def show(summary: Summary) -> None:
@@ -90,5 +87,5 @@ def show(summary: Summary) -> None:
     render.table("By alpha", ("Alpha", *columns), [(row["alpha"], *_figures(row)) for row in summary["sweep"]])
 
 
-def _figures(scores: dict[str, Any]) -> list[str]:
-    return [render.decimal(scores[name]) for name in ("accuracy", "nmi", "ari")]
+def _figures(scores: Summary) -> list[str]:
+    return documents.figures(scores, "accuracy", "nmi", "ari")

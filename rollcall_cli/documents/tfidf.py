@@ -1,7 +1,7 @@
 """TF-IDF whose whole state is a list of terms and an array, so that it is saved without pickle."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,8 +25,7 @@ class Tfidf:
         Beyond `limit` terms, those with the greatest TF-IDF summed over the documents are kept.
         """
         frequency = Counter(term for document in documents for term in set(document))
-        least = 2 if len(documents) >= _FEW_DOCUMENTS else 1
-        terms = sorted(term for term, count in frequency.items() if count >= least)
+        terms = sorted(term for term, count in frequency.items() if count >= _least_frequency(len(documents)))
         fitted = cls(terms, 1 + np.log((1 + len(documents)) / (1 + np.array([frequency[t] for t in terms]))))
         if len(terms) <= limit:
             return fitted
@@ -44,6 +43,20 @@ class Tfidf:
         matrix = self.counts(documents)
         matrix.data = (1 + np.log(matrix.data)) * self.idf[matrix.indices]
         return normalize(matrix) if self.terms else matrix
+
+
+def has_terms(documents: Iterable[list[str]], count: int) -> bool:
+    """Whether fitting on these `count` documents would keep any term. It reads no further than it must."""
+    frequency: Counter[str] = Counter()
+    for document in documents:
+        frequency.update(set(document))
+        if any(frequency[term] >= _least_frequency(count) for term in document):
+            return True
+    return False
+
+
+def _least_frequency(documents: int) -> int:
+    return 2 if documents >= _FEW_DOCUMENTS else 1
 
 
 def latent_axes(weights: sparse.csr_array, width: int, seed: int) -> np.ndarray:

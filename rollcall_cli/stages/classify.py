@@ -1,20 +1,21 @@
 """`classify`: train and score a classifier, or open a saved one, and label what has no label."""
 
 import shutil
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from rollcall_cli.documents.classify.protocol import most_probable
+from rollcall_cli.documents.classify.protocol import Verdict, most_probable
 from rollcall_cli.documents.classify.trials import Result, check_classes, held_out_parts, score_results
 from rollcall_cli.documents.options import ClassifyOptions
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.stages.classify_documents import LABELLED, Material, gather
 from rollcall_cli.stages.classify_models import Trained, Trainer
 from rollcall_cli.stages.classify_saved import MODEL_FILES, open_classifier
-from rollcall_cli.stages.document_inputs import choose_language
+from rollcall_cli.stages.document_inputs import check_vocabulary, choose_language, warn_of_unknown
 from rollcall_cli.stages.engine import Job
 from rollcall_cli.stages.loading import load_corpus
 
@@ -27,9 +28,11 @@ class _Record:
         self.results: list[Result] = []
         self.tables: list[pl.DataFrame] = []
         self.details: dict[str, Any] = {}
+        self.without_known_words: list[str] = []
 
     def label(self, trained: Trained, documents: pl.DataFrame) -> np.ndarray:
         probabilities = trained.probabilities(documents)
+        self.without_known_words += trained.without_known_words(documents)
         columns = {
             self.key: documents["doc_id"],
             "label": documents["label"],
@@ -44,13 +47,14 @@ class _Record:
         probabilities, scored = self.label(trained, test), test.filter(LABELLED)
         if scored.is_empty():
             return
-        verdicts = {trainer.options.model: most_probable(probabilities[test["label"].is_not_null().to_numpy()])}
+        own = most_probable(probabilities[test["label"].is_not_null().to_numpy()])
+        verdicts: dict[str, Verdict] = {trainer.options.model: own}
         details = trained.model.describe()
         if trainer.job.options.compare:
             rivals, their_details = trainer.rivals(trained, training, scored)
-            verdicts, details = {**verdicts, **rivals}, details | their_details  # type: ignore[dict-item]
+            verdicts, details = verdicts | rivals, details | their_details
         self.details = self.details or details
-        self.results.append(Result(scored["label"].to_list(), trained.classes, verdicts))  # type: ignore[arg-type]
+        self.results.append(Result(scored["label"].to_list(), trained.classes, verdicts))
 
 
 def build(job: Job[ClassifyOptions]) -> dict[str, Any]:
@@ -59,6 +63,7 @@ def build(job: Job[ClassifyOptions]) -> dict[str, Any]:
     record.label(trained, material.unlabelled)
     predictions = pl.concat(record.tables, how="diagonal").fill_null(0.0)
     job.out.table("predictions", predictions)
+    warn_of_unknown(record.without_known_words, predictions.height, "label", job.reporter)
     target = None if options.file else options.target or "policy-area"
     filled = predictions.filter(~LABELLED)
     if target == "policy-area":
@@ -79,12 +84,8 @@ def build(job: Job[ClassifyOptions]) -> dict[str, Any]:
         "device": job.out.environment["device"],
         "trained_on": material.training.height,
         "scored": len(labels),
-        "scored_on": "test"
-        if material.test is not None or options.classifier
-        else "folds"
-        if options.folds
-        else "fifth",
-        "commonest_share": pl.Series(labels).value_counts()["count"].max() / len(labels) if labels else None,  # type: ignore[operator]
+        "scored_on": _scored_on(options, material),
+        "commonest_share": max(Counter(labels).values()) / len(labels) if labels else None,
         **own,
         "comparison": scores,
         "training": {} if options.classifier else record.details or trained.model.describe(),
@@ -95,12 +96,19 @@ def build(job: Job[ClassifyOptions]) -> dict[str, Any]:
     }
 
 
+def _scored_on(options: ClassifyOptions, material: Material) -> str:
+    if material.test is not None or options.classifier:
+        return "test"
+    return "folds" if options.folds else "fifth"
+
+
 def _train(job: Job[ClassifyOptions]) -> tuple[Trainer, Trained, Material, _Record]:
     options = job.options
     material = gather(job, options)
     training, test, record = material.training, material.test, _Record(material.key)
     check_classes(training["label"], material.source)
     trainer = Trainer(job, options, choose_language(training, options))
+    check_vocabulary(training, trainer.language, material.source)
     trainer.prepare(training if test is None else pl.concat([training, test], how="diagonal"))
     if test is None:
         if copies := training.height - training.select("title", "text").n_unique():

@@ -42,9 +42,8 @@ def _from_file(job: Job[ClassifyOptions], path: Path, features: tuple[str, ...])
         split = None if options.classifier else Split("split", "test")
     documents = read_documents(path, options, job.reporter, split=split, features=features)
     if options.classifier:
-        return Material(
-            str(path), "id", documents.clear(), documents.filter(pl.col("test") | (not split)), documents.clear()
-        )
+        to_label = documents.filter("test") if split else documents
+        return Material(str(path), "id", training=documents.clear(), test=to_label, unlabelled=documents.clear())
     test = documents.filter("test") if split else None
     if options.test:
         test = read_documents(Path(options.test), options, job.reporter, features=features)

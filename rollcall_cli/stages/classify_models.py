@@ -18,6 +18,7 @@ from rollcall_cli.documents.classify.protocol import Classifier, Verdict, most_p
 from rollcall_cli.documents.classify.weighted_vote import WeightedVote
 from rollcall_cli.documents.collection import statistic_names, whole_texts
 from rollcall_cli.documents.options import NO_ENCODER, SENTENCE_ENCODERS, TUNED_ENCODERS, ClassifyOptions
+from rollcall_cli.documents.words import feature_words
 from rollcall_cli.errors import RollcallError, UsageError
 from rollcall_cli.stages.classify_saved import open_classifier
 from rollcall_cli.stages.document_inputs import SentenceVectors, record_encoder
@@ -35,10 +36,17 @@ class Trained:
     model: Classifier
     classes: list[str]
     statistics: list[str]  # that came with the documents, rather than from their text
+    language: str
 
     def probabilities(self, documents: pl.DataFrame) -> np.ndarray:
         parts = [self.model.probabilities(part) for part in documents.iter_slices(_AT_ONCE)]
         return np.vstack(parts or [np.zeros((0, len(self.classes)))])
+
+    def without_known_words(self, documents: pl.DataFrame) -> list[str]:
+        """Return the ids of the documents that have no word of the model's vocabulary."""
+        vocabulary = self.model.vocabulary()
+        texts = zip(documents["doc_id"], whole_texts(documents), strict=True)
+        return [name for name, text in texts if vocabulary.isdisjoint(feature_words(text, self.language))]
 
 
 @dataclass
@@ -107,7 +115,7 @@ class Trainer:
         given = (training, labels, len(classes), self.language, self.options)
         if self.options.model == "weighted-vote":
             vote = WeightedVote.fit(*given, self._sentences, self.job.reporter)
-            return Trained(vote, classes, statistic_names(training))
+            return Trained(vote, classes, statistic_names(training), self.language)
         from rollcall_cli.documents.classify.tfidf_encoder import fit_encoder, log_loss
 
         def test_loss(model: Classifier) -> float | None:
@@ -116,7 +124,7 @@ class Trainer:
             return log_loss(model.probabilities(known), np.array([classes.index(name) for name in known["label"]]))
 
         model = fit_encoder(*given, self._backbone, self.job.reporter, with_tfidf=with_tfidf, test_loss=test_loss)
-        return Trained(model, classes, [])
+        return Trained(model, classes, [], self.language)
 
     def rivals(
         self, trained: Trained, training: pl.DataFrame, test: pl.DataFrame
@@ -162,7 +170,7 @@ class Trainer:
             raise RollcallError(
                 f"{folder} does not fit the encoder {options.encoder}. Give --encoder the one it was trained with."
             ) from error
-        return trainer, Trained(model, facts["classes"], facts["statistics"])
+        return trainer, Trained(model, facts["classes"], facts["statistics"], trainer.language)
 
     def _load(self, facts: dict[str, Any], arrays: dict[str, np.ndarray]) -> Classifier:
         if self.options.model == "weighted-vote":

@@ -13,7 +13,8 @@ from rollcall_cli.data.corpus import Corpus
 from rollcall_cli.documents.bills import bill_documents, bills_of_terms
 from rollcall_cli.documents.collection import whole_texts
 from rollcall_cli.documents.options import DocumentOptions
-from rollcall_cli.documents.words import detect_language
+from rollcall_cli.documents.tfidf import has_terms
+from rollcall_cli.documents.words import content_words, detect_language
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.progress import Reporter
 from rollcall_cli.stages.engine import Job
@@ -57,6 +58,23 @@ def chosen_bills(corpus: Corpus, options: DocumentOptions, terms: str | None, fl
 
 def choose_language(documents: pl.DataFrame, options: DocumentOptions) -> str:
     return detect_language(whole_texts(documents)) if options.language == "auto" else options.language
+
+
+def check_vocabulary(documents: pl.DataFrame, language: str, source: str) -> None:
+    if not has_terms((content_words(text, language) for text in whole_texts(documents)), documents.height):
+        raise RollcallError(
+            f"{source}: the documents share no words but stop words and numbers, so there is nothing to learn "
+            "from. Check --text-column and --language."
+        )
+
+
+def warn_of_unknown(ids: Sequence[str], total: int, result: str, reporter: Reporter) -> None:
+    """`ids` are of the documents that have no word of the vocabulary. Each still gets a `result`."""
+    if ids:
+        reporter.warn(
+            f"{len(ids):,} of {total:,} documents have no word that the model knows, such as {ids[0]!r}. "
+            f"The {result} of such a document may be no better than a guess."
+        )
 
 
 def record_encoder(job: Job[Any], name: str, encoder: Encoder) -> None:

@@ -20,10 +20,12 @@ from rollcall_cli.errors import RollcallError
 from rollcall_cli.sources.documents import read_documents
 from rollcall_cli.stages.document_inputs import (
     SentenceVectors,
+    check_vocabulary,
     choose_language,
     chosen_bills,
     readable_bills,
     record_encoder,
+    warn_of_unknown,
 )
 from rollcall_cli.stages.engine import Job
 from rollcall_cli.stages.loading import load_corpus
@@ -34,8 +36,10 @@ Scores = dict[str, float]
 
 def build(job: Job[TopicsOptions]) -> dict[str, Any]:
     options, reporter = job.options, job.reporter
-    documents = _documents(job)
+    source = options.file or "The choice of bills"
+    documents = _documents(job, source)
     language, device = choose_language(documents, options), choose_device(options.device)
+    check_vocabulary(documents, language, source)
     job.out.environment["device"] = describe_device(device)
     reporter.note(f"{documents.height:,} documents, on {describe_device(device)}.")
     name, encode = options.encoder or (BERT if options.pooling == "cls" else SENTENCE_ENCODERS)[language], None
@@ -44,7 +48,9 @@ def build(job: Job[TopicsOptions]) -> dict[str, Any]:
         record_encoder(job, name, encoder)
         encode = SentenceVectors(job, encoder, options.pooling)
     inputs = make_inputs(documents, language, options, encode)
-    graph = title_graph(inputs.titles, options.neighbors)
+    unknown = documents["doc_id"].filter(inputs.counts.sum(axis=1) == 0)
+    warn_of_unknown(unknown.to_list(), documents.height, "topic", reporter)
+    graph = title_graph(inputs.titles, options.neighbors, reporter)
 
     discovery = Discovery(inputs, graph, options, device, reporter)
     memberships = discovery.memberships()
@@ -71,22 +77,15 @@ def build(job: Job[TopicsOptions]) -> dict[str, Any]:
     }
 
 
-def _documents(job: Job[TopicsOptions]) -> pl.DataFrame:
+def _documents(job: Job[TopicsOptions], source: str) -> pl.DataFrame:
     options = job.options
     if options.file:
-        documents, source = read_documents(Path(options.file), options, job.reporter), options.file
+        documents = read_documents(Path(options.file), options, job.reporter)
     else:
-        corpus, source = load_corpus(job.inputs["ingest"]), "The choice of bills"
+        corpus = load_corpus(job.inputs["ingest"])
         documents = readable_bills(corpus, options, job.reporter).filter(chosen_bills(corpus, options, options.terms))
     labels = documents["label"].drop_nulls()
-    for flag in ("compare", "sweep", "commonest_labels"):
-        if getattr(options, flag) and labels.n_unique() < 2:
-            raise RollcallError(
-                f"{source} has {'one class of label' if len(labels) else 'no labels'}, and "
-                f"--{flag.replace('_', '-')} needs two or more. Leave it out, or see --label-column."
-            )
-    if labels.n_unique() == 1:
-        job.reporter.warn(f"Every label is {labels[0]!r}, so the topics cannot be scored.")
+    _check_labels(labels, source, job)
     if options.commonest_labels:
         commonest = labels.value_counts().sort("count", "label", descending=[True, False])["label"]
         documents = documents.filter(pl.col("label").is_in(commonest.head(options.commonest_labels).implode()))
@@ -97,6 +96,21 @@ def _documents(job: Job[TopicsOptions]) -> pl.DataFrame:
             f"{options.clusters} clusters asked for. Give a smaller --clusters, or more documents."
         )
     return documents
+
+
+def _check_labels(labels: pl.Series, source: str, job: Job[TopicsOptions]) -> None:
+    """Topics need no labels, so too few classes are an error only when a flag asks for scores."""
+    if labels.n_unique() >= 2:
+        return
+    found = f"one class of label, {labels[0]!r}" if len(labels) else "no labels"
+    for flag in ("compare", "sweep", "commonest_labels", "label_column"):
+        if getattr(job.options, flag):
+            raise RollcallError(
+                f"{source} has {found}, and --{flag.replace('_', '-')} needs two or more classes. "
+                "Leave it out to find topics without scoring them, or check which column holds the labels."
+            )
+    if len(labels):
+        job.reporter.warn(f"Every label is {labels[0]!r}, so the topics cannot be scored.")
 
 
 def _scores(first: Discovery, topic: np.ndarray, labels: pl.Series) -> dict[str, Any]:

@@ -29,6 +29,13 @@ def make_rows(subjects, each, seed, filler, glue):
     return rows
 
 
+@pytest.fixture
+def short_search(monkeypatch):
+    """Fewer folds and starts, for tests that are not about the search. They take most of a small run's time."""
+    monkeypatch.setattr("rollcall_cli.documents.classify.tuning.FOLDS", 2)
+    monkeypatch.setattr("rollcall_cli.documents.topics.centers.STARTS", 3)
+
+
 @pytest.fixture(scope="session")
 def english():
     return lambda each=10, seed=0: make_rows(ENGLISH, each, seed, FILLER["en"], " ")

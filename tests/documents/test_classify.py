@@ -10,7 +10,7 @@ from rollcall_cli.documents.classify.backbone import Backbone
 from rollcall_cli.documents.classify.features import weighted_mean
 from rollcall_cli.documents.classify.weighted_vote import vote, vote_on_labels
 from rollcall_cli.documents.scores import auc, class_scores
-from rollcall_cli.documents.tfidf import Tfidf
+from rollcall_cli.documents.tfidf import Tfidf, has_terms
 
 
 def two_classes(rows):
@@ -29,6 +29,12 @@ def test_word_vectors_are_weighted_by_tfidf():
     farm, tax = 1 + math.log(4 / 2), 1 + math.log(2)  # rare and said once; in every document and said twice
     mean = weighted_mean(tfidf.weights([["tax", "tax", "farm", "new"], ["new"]]), np.array([[1, 0], [0, 3]]))
     assert mean == pytest.approx(np.array([[farm, 3 * tax], [0, 0]]) / (farm + tax))
+
+
+@pytest.mark.parametrize(("count", "shared", "expected"), [(49, [], True), (50, [], False), (50, ["tax"], True)])
+def test_a_vocabulary_is_foreseen_to_be_empty_exactly_when_it_is(count, shared, expected):
+    documents = [[f"word{number}"] * 2 + shared for number in range(count)]
+    assert has_terms(documents, count) == bool(Tfidf.fit(documents).terms) == expected
 
 
 def test_scores_match_hand_worked_values():
@@ -82,6 +88,7 @@ def test_the_vote_learns_compares_and_labels_from_another_workspace(
     assert "damaged" in other.error("classify", test, "--classifier", saved)
 
 
+@pytest.mark.usefixtures("short_search")
 def test_columns_are_named_and_test_labels_do_not_reach_the_model(cli, english, tmp_path):
     rows = pl.DataFrame(two_classes(english(8))).rename({"text": "Full Text", "label": "Area"})
     rows = rows.with_columns(part=pl.Series(["dev"] * 12 + ["held"] * 4))
@@ -96,6 +103,7 @@ def test_columns_are_named_and_test_labels_do_not_reach_the_model(cli, english, 
     assert outcomes[0][1] == outcomes[1][1]
 
 
+@pytest.mark.usefixtures("short_search")
 def test_a_column_of_numbers_can_carry_the_label(cli, jsonl, english):
     rows = [
         row | {"pages": 2 + 40 * (n % 2), "label": "=long" if n % 2 else "short"} for n, row in enumerate(english(8))
@@ -136,6 +144,8 @@ def test_tuning_every_layer_from_a_random_head_lowers_the_loss(cli, jsonl, engli
     assert history[-1]["training"] < history[0]["training"] / 2
     trained = cli.json("classify", jsonl(english(2, seed=3), "new.jsonl"), "--classifier", "current")
     assert trained["accuracy"] == 1
+    odd = jsonl([{"text": "wheat"}, {"id": "odd", "text": "zebra"}], "odd.jsonl")
+    assert "1 of 2 documents have no word" in cli("classify", odd, "--classifier", "current").stderr
 
 
 def test_ernie_is_the_default_for_chinese_and_is_never_swapped(cli, jsonl, chinese, monkeypatch):
@@ -158,6 +168,7 @@ def test_ernie_is_the_default_for_chinese_and_is_never_swapped(cli, jsonl, chine
         (lambda n, row: row | {"label": "same"}, "has one class to train on, 'same'"),
         (lambda n, row: row | {"label": str(n)}, "two classes with at least 3 each"),
         (lambda n, row: row | {"label": None}, "--label-column"),
+        (lambda n, row: row | {"title": "The", "text": f"and of {n}"}, "documents.jsonl: the documents share no words"),
         (lambda n, row: row | {"text": ""}, "every text is empty"),
         (lambda n, row: row | ({"title": "", "text": " "} if n == 4 else {}), "line 5: the text is empty"),
         (lambda n, row: {"body": row["text"], "label": row["label"]}, "--text-column"),
@@ -210,6 +221,7 @@ def test_peerread_statistics_match_hand_counts(tmp_path):
     }  # fmt: skip
 
 
+@pytest.mark.usefixtures("short_search")
 def test_peerread_is_scored_on_its_own_test_folder(cli, tmp_path):
     root = tmp_path / "iclr"
     for number, part in enumerate(["train"] * 12 + ["dev"] * 4 + ["test"] * 4):
@@ -223,9 +235,12 @@ def test_peerread_is_scored_on_its_own_test_folder(cli, tmp_path):
     assert "13.json is not a PeerRead record" in cli.error("classify", root)
 
 
-def test_na_is_no_label_and_repeated_documents_are_named(cli, jsonl, english):
+@pytest.mark.usefixtures("short_search")
+def test_na_is_no_label_and_repeated_or_unknown_documents_are_named(cli, jsonl, english):
     rows = english()
-    path = jsonl([*rows, rows[0] | {"id": "copy"}, {"id": "blank", "text": "wheat harvest", "label": "NA"}])
+    new = [{"id": "blank", "text": "wheat harvest", "label": "NA"}, {"id": "odd", "text": "the zebra of 12"}]
+    path = jsonl([*rows, rows[0] | {"id": "copy"}, *new])
     result = cli("classify", path, "--encoder", "none", "--json")
     assert "1 documents repeat another" in result.stderr
-    assert json.loads(result.stdout)["model_labelled"] == 1
+    assert "1 of 8 documents have no word that the model knows, such as 'odd'" in result.stderr
+    assert json.loads(result.stdout)["model_labelled"] == 2

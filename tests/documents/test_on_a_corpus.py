@@ -1,10 +1,15 @@
 """`topics` and `classify` on the bills and roll calls of a small made-up chamber."""
 
+import json
+
 import polars as pl
 import pytest
 
 MEMBERS = [f"M{number}" for number in range(9)]
 NO_DOWNLOAD = ("--encoder", "none")
+SMALL_TOPICS = (*NO_DOWNLOAD, "--neighbors", 4, "--widths", "32,8", "--pretrain-epochs", 3, "--epochs", 40)
+
+pytestmark = pytest.mark.usefixtures("short_search")
 
 
 @pytest.fixture
@@ -41,7 +46,7 @@ def ingest(cli, tables):
 
 def test_topics_of_bills_are_scored_by_policy_area_and_go_stale(cli, chamber):
     ingest(cli, chamber)
-    result = cli.json("topics", "--clusters", 3, "--terms", "2020-2021", "--neighbors", 4, *NO_DOWNLOAD)
+    result = cli.json("topics", "--clusters", 3, "--terms", "2020-2021", *SMALL_TOPICS)
     assert (result["documents"], result["accuracy"]) == (24, 1)
     assignments = cli.table("topics")
     assert assignments.columns == ["bill_id", "topic", "label", "probability"]
@@ -49,6 +54,33 @@ def test_topics_of_bills_are_scored_by_policy_area_and_go_stale(cli, chamber):
     assert "2020, 2021, 2022" in cli.error("topics", "--terms", "1999")
     ingest(cli, chamber | {"bills": chamber["bills"].with_columns(sponsor_id=pl.lit("M1"))})
     assert cli.json("status")["stages"]["topics"]["state"] == "stale"
+    cli("split")
+    result = cli("analyze", "--json")
+    assert "topics artifact is stale" in result.stderr
+    assert json.loads(result.stdout)["topics"] == []
+
+
+def test_analyze_and_report_keep_the_latest_subjects_of_the_bills(cli, chamber, jsonl, english, tmp_path):
+    unlabelled = chamber["bills"].with_columns(pl.when(pl.int_range(36) >= 3).then("policy_area"))
+    ingest(cli, chamber | {"bills": unlabelled})
+    cli("run", "--model", "always-yea")
+    cli("classify", "--target", "policy-area", *NO_DOWNLOAD, "--test-terms", 2022)
+    _, _, latest = (cli.json("topics", *SMALL_TOPICS, "--clusters", clusters) for clusters in (3, 2, 3))
+    assert latest["reused"]
+
+    own = jsonl(english(2))
+    cli("topics", *SMALL_TOPICS, own, "--clusters", 2, "--epochs", 1)
+    cli("classify", own, "--classifier", "current")
+    result = cli("analyze", "--json")
+    found = json.loads(result.stdout)
+    assert latest["artifact"] in result.stderr
+    assert {row["label"]: row["bills"] for row in found["topics"]} == {row["label"]: 12 for row in latest["topics"]}
+    areas = {row["policy_area"]: (row["bills"], row["model_labelled"]) for row in found["policy_areas"]}
+    assert areas == dict.fromkeys(("Farming", "Defense", "Health"), (12, 1))
+    cli("report", "-o", tmp_path / "page.html")
+    page = (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert page.count("1 model-labelled") == 3
+    assert all(row["label"] in page for row in latest["topics"])
 
 
 def test_missing_policy_areas_are_filled_and_marked(cli, cli_at, chamber, tmp_path):

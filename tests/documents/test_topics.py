@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import polars as pl
 import pytest
@@ -6,12 +8,17 @@ from scipy import sparse
 
 from rollcall_cli.documents.scores import cluster_scores
 from rollcall_cli.documents.topics.assignment import sharpen, student_t
-from rollcall_cli.documents.topics.centers import join_pieces
+from rollcall_cli.documents.topics.autoencoder import pretrain
+from rollcall_cli.documents.topics.baselines import clustering_network, embedded_clustering
+from rollcall_cli.documents.topics.centers import join_pieces, merged_kmeans
 from rollcall_cli.documents.topics.fused_gcn import FusedGCN, spreader
 from rollcall_cli.documents.topics.graph import propagation, title_graph
+from rollcall_cli.progress import SILENT
 
 SMALL = ("--widths", "32,16,16,8", "--pretrain-epochs", "3", "--epochs", "40")
 QUICK = (*SMALL, "--encoder", "none")
+PERFECT = {"accuracy": 1, "nmi": 1, "ari": 1}
+DEEP = {"autoencoder + k-means", "DEC", "IDEC", "DCN"}
 
 
 def test_the_title_graph_joins_nearest_titles_both_ways_by_dot_product():
@@ -58,10 +65,35 @@ def test_pieces_are_joined_by_direction_whatever_their_size():
     assert join_pieces(vectors, np.array([3] * 5 + [0] * 5 + [1, 2]), 3).tolist() == [0] * 10 + [1, 2]
 
 
+@pytest.mark.usefixtures("short_search")
+def test_centres_fitted_on_a_sample_place_every_document(monkeypatch):
+    monkeypatch.setattr("rollcall_cli.documents.topics.centers._SAMPLE", 60)
+    truth = np.repeat([0, 1, 2], [120, 40, 40])
+    vectors = np.eye(3, 12)[truth] + np.random.default_rng(0).normal(0, 0.05, (200, 12))
+    assert cluster_scores(truth, merged_kmeans(vectors, 3, 0)) == PERFECT
+
+
 def test_accuracy_matches_clusters_to_labels_one_to_one():
     scores = cluster_scores(np.array(list("aaaabb")), np.array([7, 7, 1, 1, 2, 2]))
     assert scores["accuracy"] == pytest.approx(4 / 6)
     assert scores["ari"] == pytest.approx((3 - 1.4) / (5 - 1.4))
+
+
+@pytest.mark.parametrize(
+    "rival",
+    [
+        partial(embedded_clustering, reconstruct=False),
+        partial(embedded_clustering, reconstruct=True),
+        clustering_network,
+    ],
+    ids=["DEC", "IDEC", "DCN"],
+)
+def test_deep_rivals_mend_a_start_that_is_partly_wrong(rival):
+    truth = np.arange(30) % 3
+    bodies = torch.tensor(4 * np.eye(3, 6)[truth] + np.random.default_rng(0).normal(0, 0.3, (30, 6))).float()
+    start = np.r_[(truth[:6] + 1) % 3, truth[6:]]
+    found = rival(bodies, pretrain(bodies, (16, 4), 5, 0, SILENT), start, 3, 10)
+    assert cluster_scores(truth, found) == PERFECT
 
 
 def test_planted_topics_are_found_named_and_written(cli, jsonl, english, tmp_path):
@@ -76,6 +108,7 @@ def test_planted_topics_are_found_named_and_written(cli, jsonl, english, tmp_pat
     assert written.filter(topic=navy["topic"])["label"][0] == ", ".join(navy["keywords"][:3])
 
 
+@pytest.mark.usefixtures("short_search")
 def test_labels_play_no_part_and_a_rerun_is_skipped(cli, jsonl, english, tiny_encoder):
     options = ("--clusters", 4, *SMALL, "--encoder", tiny_encoder)
     labelled = cli.json("topics", jsonl(english()), *options)
@@ -87,12 +120,13 @@ def test_labels_play_no_part_and_a_rerun_is_skipped(cli, jsonl, english, tiny_en
     assert (again["reused"], again["artifact"]) == (True, labelled["artifact"])
 
 
+@pytest.mark.usefixtures("short_search")
 def test_comparison_and_sweep_agree_with_single_runs(cli, jsonl, english):
     run = ("topics", jsonl(english(5)), "--clusters", 3, *QUICK, "--epochs", 6)
     result = cli.json(*run, "--compare", "--sweep")
-    rivals = {"k-means", "LDA", "autoencoder + k-means", "DEC", "IDEC", "DCN"}
-    assert set(result["comparison"]) == rivals | {"without the title graph", "without the bodies", "merged k-means"}
-    assert result["comparison"]["k-means"]["accuracy"] == 1
+    plain = {"merged k-means", "k-means", "LDA"}
+    assert set(result["comparison"]) == DEEP | plain | {"without the title graph", "without the bodies"}
+    assert {name: result["comparison"][name] for name in plain} == dict.fromkeys(plain, PERFECT)
     for part, name in (("title-graph", "without the title graph"), ("bodies", "without the bodies")):
         assert cli.json(*run, "--without", part)["nmi"] == result["comparison"][name]["nmi"]
     both = cli.json(*run, "--alpha", 0.9, "--runs", 2)
@@ -100,12 +134,22 @@ def test_comparison_and_sweep_agree_with_single_runs(cli, jsonl, english):
     assert both["nmi"] == pytest.approx((both["runs"][0]["nmi"] + both["runs"][1]["nmi"]) / 2)
 
 
+@pytest.mark.usefixtures("short_search")
+def test_every_deep_rival_finds_well_separated_topics(cli, jsonl):
+    subjects = ("crop wheat farmer harvest soil", "army navy missile troop fleet", "nurse vaccine clinic doctor ward")
+    rows = [{"text": f"{words} {words} {word}", "label": words} for words in subjects for word in words.split()]
+    scores = cli.json("topics", jsonl(rows), "--clusters", 3, *QUICK, "--epochs", 6, "--compare")["comparison"]
+    assert {name: scores[name] for name in DEEP} == dict.fromkeys(DEEP, PERFECT)
+
+
+@pytest.mark.usefixtures("short_search")
 def test_the_paper_preset_sets_what_was_not_given(cli, jsonl, english, tiny_encoder):
     cli("topics", jsonl(english(4)), "--clusters", 3, *SMALL, "--preset", "paper", "--encoder", tiny_encoder)
     used = cli.json("status")["stages"]["topics"]["parameters"]
     assert (used["pooling"], used["start"], used["bodies"], used["epochs"]) == ("cls", "kmeans", "tfidf", 40)
 
 
+@pytest.mark.usefixtures("short_search")
 def test_chinese_is_segmented_and_loses_its_stop_words(cli, jsonl, chinese):
     result = cli.json("topics", jsonl(chinese()), "--clusters", 2, "--encoder", "none", "--neighbors", 5)
     keywords = {word for topic in result["topics"] for word in topic["keywords"]}
@@ -114,9 +158,26 @@ def test_chinese_is_segmented_and_loses_its_stop_words(cli, jsonl, chinese):
     assert not {"的", "我们"} & keywords
 
 
+@pytest.mark.usefixtures("short_search")
 def test_titles_are_printed_as_text(cli, jsonl):
     rows = [{"title": f"[bold]{word}[/x]", "text": f"{word} bill"} for word in ("wheat", "navy")]
     assert "[bold]navy[/x]" in cli("topics", jsonl(rows), "--clusters", 2, *QUICK).stdout
+
+
+@pytest.mark.usefixtures("short_search")
+def test_one_class_and_documents_without_words_are_clustered_with_a_warning(cli, jsonl):
+    rows = [{"id": text, "text": text, "label": "same"} for text in ("wheat", "navy", "of 12")]
+    result = cli("topics", jsonl(rows), "--clusters", 2, *QUICK, "--epochs", 2)
+    assert "Every label is 'same'" in result.stderr
+    assert "1 of 3 documents have no word that the model knows, such as 'of 12'" in result.stderr
+    assert cli.table("topics").height == 3
+
+
+@pytest.mark.usefixtures("short_search")
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_texts_that_differ_only_in_numbers_make_one_topic(cli, jsonl):
+    path = jsonl([{"text": f"wheat harvest {number}"} for number in range(4)])
+    assert "Only 1 of the 2 topics" in cli("topics", path, "--clusters", 2, *QUICK, "--epochs", 2).stderr
 
 
 @pytest.mark.parametrize(
@@ -136,7 +197,8 @@ def test_documents_that_cannot_be_clustered_are_refused(cli, jsonl, texts, messa
 
 def test_wrong_calls_are_refused(cli, jsonl, english):
     path = jsonl([row | {"label": "same"} for row in english(2)])
-    assert "one class of label" in cli.error("topics", path, "--clusters", 2, "--compare")
+    for flags in (["--compare"], ["--label-column", "label"]):
+        assert f"one class of label, 'same', and {flags[0]} needs" in cli.error("topics", path, "--clusters", 2, *flags)
     assert "--alpha" in cli.error("topics", path, "--alpha", 2, status=2)
     assert "--voted" in cli.error("topics", path, "--voted", status=2)
     assert "overwrite" in cli.error("topics", path, "-o", path, status=2)

@@ -21,6 +21,9 @@ class Classifier(Protocol):
     def probabilities(self, documents: pl.DataFrame) -> np.ndarray:
         """Return a row a document and a column a class."""
 
+    def vocabulary(self) -> set[str]:
+        """Return the terms that it learned from."""
+
     def describe(self) -> dict[str, Any]:
         """Say what training chose."""
 

@@ -82,6 +82,9 @@ class TfidfEncoder:
         parts = [self.logits(pooled[at : at + 256], weights[at : at + 256]) for at in range(0, len(pooled), 256)]
         return torch.cat(parts).cpu().double().softmax(dim=1).numpy()
 
+    def vocabulary(self) -> set[str]:
+        return set(self.words.terms)
+
     def describe(self) -> dict[str, Any]:
         return {"epoch": self.epoch, "history": self.history, "feature_words": len(self.words.terms)}
 

@@ -101,6 +101,9 @@ class WeightedVote:
             "majority vote": Verdict(vote_on_labels(ballots, np.ones(len(ballots)))),
         } | {name: most_probable(ballot) for name, ballot in zip(self.members, ballots, strict=True)}
 
+    def vocabulary(self) -> set[str]:
+        return {*self.features.names["words"], *self.features.names.get("phrases", ())}
+
     def describe(self) -> dict[str, Any]:
         members = {
             name: {"weight": float(weight), "accuracy": member.accuracy, "setting": member.setting}

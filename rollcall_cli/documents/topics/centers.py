@@ -9,18 +9,25 @@ from sklearn.decomposition import PCA
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import normalize
 
+from rollcall_cli.progress import SILENT, Reporter
+
 STARTS = 20
+_SAMPLE = 10_000  # documents to fit centres on; more cost minutes and hardly move them
 _PIECES = 3  # for each cluster
 
 
 def kmeans(vectors: np.ndarray, clusters: int, seed: int, starts: int = STARTS) -> np.ndarray:
+    count = vectors.shape[0]
     with warnings.catch_warnings():
         # Copies of one text can leave a cluster empty. The caller reports the topics that remain.
         warnings.simplefilter("ignore", ConvergenceWarning)
-        return KMeans(clusters, n_init=starts, random_state=seed).fit_predict(vectors)
+        model = KMeans(clusters, n_init=starts, random_state=seed)
+        if count <= _SAMPLE:
+            return model.fit_predict(vectors)
+        return model.fit(vectors[np.random.default_rng(seed).choice(count, _SAMPLE, replace=False)]).predict(vectors)
 
 
-def merged_kmeans(vectors: np.ndarray, clusters: int, seed: int) -> np.ndarray:
+def merged_kmeans(vectors: np.ndarray, clusters: int, seed: int, reporter: Reporter = SILENT) -> np.ndarray:
     """Cut the documents into small pieces and join the most alike, then take a consensus of such starts.
 
     Plain k-means prefers clusters of one size, so it splits a large formulaic topic (rules for debate)
@@ -28,9 +35,10 @@ def merged_kmeans(vectors: np.ndarray, clusters: int, seed: int) -> np.ndarray:
     """
     count = len(vectors)
     components = min(clusters + 6, *vectors.shape)  # later ones hold wording more than subject
-    reduced = normalize(PCA(components, random_state=seed).fit_transform(vectors))
+    with np.errstate(divide="ignore", invalid="ignore"):  # its shares of variance, unused here, may be 0 / 0
+        reduced = normalize(PCA(components, random_state=seed).fit_transform(vectors))
     pieces = min(count, clusters * _PIECES)
-    seeds = np.random.default_rng(seed).integers(2**31, size=STARTS)
+    seeds = reporter.track(np.random.default_rng(seed).integers(2**31, size=STARTS), "Choosing a start")
     starts = [join_pieces(reduced, kmeans(reduced, pieces, start, 1), clusters) for start in seeds]
     columns = np.stack(starts, axis=1) + clusters * np.arange(STARTS)
     rows = np.arange(0, columns.size + 1, STARTS, dtype=np.int32)

@@ -50,7 +50,7 @@ class Discovery:
 
     @cached_property
     def _merged_clusters(self) -> np.ndarray:
-        return merged_kmeans(self._vectors, self.options.clusters, self.options.seed)
+        return merged_kmeans(self._vectors, self.options.clusters, self.options.seed, self.reporter)
 
     def _tensor(self, vectors: np.ndarray) -> torch.Tensor:
         centered = vectors - vectors.mean(axis=0)

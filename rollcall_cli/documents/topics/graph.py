@@ -4,17 +4,19 @@ import numpy as np
 import torch
 from scipy import sparse
 
+from rollcall_cli.progress import SILENT, Reporter
+
 _BLOCK_CELLS = 2**25  # of the similarity matrix, held at one time
 
 
-def title_graph(titles: np.ndarray, neighbors: int) -> sparse.csr_array:
+def title_graph(titles: np.ndarray, neighbors: int, reporter: Reporter = SILENT) -> sparse.csr_array:
     """Join each title to its nearest by dot product, weighted by it, in both directions."""
     count = len(titles)
     neighbors = min(neighbors, count - 1)
     vectors = torch.tensor(titles, dtype=torch.float32)
     step = max(1, _BLOCK_CELLS // count)
     weights, columns = np.empty((count, neighbors), np.float32), np.empty((count, neighbors), np.int64)
-    for start in range(0, count, step):
+    for start in reporter.track(range(0, count, step), "Joining titles"):
         block = vectors[start : start + step] @ vectors.T
         block.diagonal(start).fill_(-torch.inf)
         nearest = block.topk(neighbors, dim=1)

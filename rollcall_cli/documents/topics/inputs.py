@@ -12,7 +12,6 @@ from rollcall_cli.documents.collection import headings, whole_texts
 from rollcall_cli.documents.options import TopicsOptions
 from rollcall_cli.documents.tfidf import Tfidf, latent_axes
 from rollcall_cli.documents.words import committee_words, content_words
-from rollcall_cli.errors import RollcallError
 
 _TERMS = 20_000
 _DENSE_TERMS = 2000  # where TF-IDF itself is the autoencoder's input
@@ -37,10 +36,6 @@ def make_inputs(
     texts = whole_texts(documents)
     words = [content_words(text, language) for text in texts]
     tfidf = Tfidf.fit(words, _TERMS)
-    if not tfidf.terms:
-        raise RollcallError(
-            "The documents share no words but stop words and numbers. Check --text-column and --language."
-        )
     weights = tfidf.weights(words)
     axes = latent_axes(weights, _LATENT, seed=0)  # every run of --runs reads the same inputs
     if encode is None:
