@@ -6,9 +6,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from rollcall_cli.progress import Reporter
 from rollcall_cli.sources.collector import Collector
 from rollcall_cli.sources.detect import Dispatcher, Unrecognised, Waiting
-from rollcall_cli.sources.files import Unpacker
+from rollcall_cli.sources.files import Unpacker, check_total
 from rollcall_cli.sources.options import ReadOptions
 
 # In rough unpacked bytes. Starting a process costs about as much as reading two batches.
@@ -35,17 +36,32 @@ def group(files: list[Path]) -> list[list[Path]]:
             groups.append([])
             size = 0
         groups[-1].append(file)
-        size += file.stat().st_size * _PACKING.get(file.suffix.lower(), 1)
+        size += _rough_size(file)
     return groups
 
 
-def read_batches(groups: list[list[Path]], options: ReadOptions) -> Iterator[Batch]:
-    if len(groups) < FEWEST_PARALLEL_BATCHES:
-        return (read_batch(files, options) for files in groups)
-    import joblib
+def _rough_size(file: Path) -> int:
+    return file.stat().st_size * _PACKING.get(file.suffix.lower(), 1)
 
-    parallel = joblib.Parallel(min(joblib.cpu_count(), _MOST_PROCESSES), return_as="generator", batch_size=1)
-    return parallel(joblib.delayed(read_batch)(files, options) for files in groups)
+
+def read_batches(groups: list[list[Path]], options: ReadOptions, reporter: Reporter) -> list[Batch]:
+    """Return a batch for each group, in their order."""
+    order = list(range(len(groups)))
+    if len(groups) < FEWEST_PARALLEL_BATCHES:
+        results = (read_batch(files, options) for files in groups)
+    else:
+        import joblib
+
+        # The largest go first, so that no process is left alone with one at the end.
+        order.sort(key=lambda place: -sum(map(_rough_size, groups[place])))
+        parallel = joblib.Parallel(min(joblib.cpu_count(), _MOST_PROCESSES), return_as="generator", batch_size=1)
+        results = parallel(joblib.delayed(read_batch)(groups[place], options) for place in order)
+    batches, unpacked_bytes = {}, 0
+    for batch, place in zip(reporter.track(results, "Reading", len(groups)), order, strict=True):
+        unpacked_bytes += batch.unpacked_bytes
+        check_total(unpacked_bytes, options.max_unpacked_gb, str(groups[place][-1]))
+        batches[place] = batch
+    return [batches[place] for place in sorted(batches)]
 
 
 def read_batch(files: list[Path], options: ReadOptions) -> Batch:

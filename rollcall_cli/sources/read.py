@@ -13,7 +13,7 @@ from rollcall_cli.sources.choices import CODES_EXAMPLE
 from rollcall_cli.sources.collector import Collector
 from rollcall_cli.sources.detect import Waiting
 from rollcall_cli.sources.earlier import add_earlier
-from rollcall_cli.sources.files import check_total, list_files
+from rollcall_cli.sources.files import list_files
 from rollcall_cli.sources.options import ReadOptions
 from rollcall_cli.sources.report import IngestReport
 from rollcall_cli.sources.tables import read_table
@@ -47,11 +47,7 @@ def _read_files(paths: Sequence[Path], collector: Collector, reporter: Reporter)
     groups = group([path for path in list_files(paths) if not aliases or path.resolve() != aliases])
     waiting = Waiting()
     unknown: list[str] = []
-    unpacked_bytes = 0
-    batches = reporter.track(read_batches(groups, options), "Reading", len(groups))
-    for batch, files in zip(batches, groups, strict=True):
-        unpacked_bytes += batch.unpacked_bytes
-        check_total(unpacked_bytes, options.max_unpacked_gb, str(files[-1]))
+    for batch in read_batches(groups, options, reporter):
         collector.extend(batch.collector)
         waiting.extend(batch.waiting)
         unknown += batch.unknown
