@@ -25,7 +25,7 @@ KNOWN_OF_ROLLCALL = (
     "mover_id", "threshold", "threshold_base", "threshold_assumed",
 )  # fmt: skip
 _KNOWN_OF_BILL = ("bill_id", "introduced", "title", "short_title", "policy_area", "committees", "sponsor_id")
-SUMMARY_CHARACTERS = 1500  # TextRank's time grows faster than the text, and summaries reach 342,000
+SUMMARY_CHARACTERS = 1500  # the opening says what a bill does, and summaries reach 342,000
 
 
 def build_view(corpus: Corpus, period: Period, seed: int) -> View:
