@@ -7,6 +7,7 @@ DATA holds house/ and bills/ (as .tar.xz) and legislators/. The `window` rows ne
 
 import argparse
 import compileall
+import json
 import shutil
 import sys
 import tempfile
@@ -33,7 +34,7 @@ Row = tuple[str, Cost, str, Cost]
 class Suite:
     """Each method named in ROWS yields (work, its cost, reference, its cost)."""
 
-    ROWS = ("ingest", "startup", "influence", "window", "epoch", "jobs", "scale")
+    ROWS = ("ingest", "startup", "influence", "window", "epoch", "predict", "jobs", "scale")
 
     def __init__(self, data: Path, scratch: Path, first_year: int) -> None:
         self.data, self.scratch, self.first_year = data, scratch, first_year
@@ -96,10 +97,18 @@ class Suite:
         ours, textbook = (replace(cost, seconds=float(cost.output)) for cost in runs)
         yield "One epoch of `train`", ours, "The textbook way", textbook
 
+    def predict(self) -> Iterator[Row]:
+        predict = (*self.fresh(), "predict", "--bill", "hr1-115")
+        first = measure(*predict)
+        yield "`predict`", measure(*predict, repeat=3), "The first time, when it trains", first
+
     def jobs(self) -> Iterator[Row]:
-        backtest = ("backtest", "--first-year", self.first_year, "--jobs")
+        backtest = ("backtest", "--json", "--first-year", self.first_year, "--jobs")
         two, one = measure(*self.fresh(), *backtest, 2), measure(*self.fresh(), *backtest, 1, one_core=True)
-        yield f"`backtest` from {self.first_year}, `--jobs 2`", two, "`--jobs 1` on one core", one
+        accuracies = {json.loads(cost.output)["accuracy"] for cost in (two, one)}
+        assert len(accuracies) == 1, f"--jobs changed the accuracy: {accuracies}"
+        work = f"`backtest` from {self.first_year}, `--jobs 2` (accuracy {accuracies.pop():.2%})"
+        yield work, two, "`--jobs 1` on one core", one
 
     def scale(self) -> Iterator[Row]:
         folders = [self.scratch / name for name in ("large", "usual")]
