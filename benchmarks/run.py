@@ -2,7 +2,8 @@
 
     python benchmarks/run.py DATA [--only ingest,startup]
 
-DATA holds house/ and bills/ (as .tar.xz) and legislators/. The `window` rows need Rscript with pscl.
+DATA holds house/ and bills/ (as .tar.xz) and legislators/, as docs/results.md describes them.
+The `window` rows need Rscript with pscl.
 """
 
 import argparse
@@ -26,7 +27,7 @@ from rollcall_cli.store.workspace import Workspace
 
 HERE = Path(__file__).parent
 MODELS = ("influence-gcn", "forecaster")
-USUAL_ROLLCALLS = 1500  # about what a last-per-measure window holds
+USUAL_ROLLCALLS = 3000  # about what a window of the House holds
 
 Row = tuple[str, Cost, str, Cost]
 
@@ -80,14 +81,11 @@ class Suite:
         view = load_view(require(Workspace(self.scratch / "copy"), "split"))
         choices, answer = self.scratch / "choices.csv", self.scratch / "positions.csv"
         np.savetxt(choices, view.choices[view.training][:, view.veteran].T, "%d", ",")
-        pscl = measure("Rscript", HERE / "pscl_ideal.R", choices, answer, 1000)
+        short, long = (measure("Rscript", HERE / "pscl_ideal.R", choices, answer, count) for count in (100, 1000))
+        # Only the iterations are scaled up, not R's start or the search for starting values.
+        pscl = replace(long, seconds=long.seconds + 10 * (long.seconds - short.seconds))
         for model, cost in zip(MODELS, costs, strict=True):
-            yield (
-                f"One window of {model}",
-                cost,
-                "`pscl::ideal`, 1,000 iterations × 10",
-                replace(pscl, seconds=10 * pscl.seconds),
-            )
+            yield f"One window of {model}", cost, "`pscl::ideal`, scaled to 10,000 iterations", pscl
 
     def epoch(self) -> Iterator[Row]:
         rollcall = self.fresh()
@@ -115,9 +113,9 @@ class Suite:
         for folder, size in zip(folders, (10 * USUAL_ROLLCALLS, USUAL_ROLLCALLS), strict=True):
             write_chamber(folder, size)
         for model in MODELS:
+            flags = ("--model", model, "--select", "last-per-measure")
             large, usual = (
-                measure(*ROLLCALL, "run", folder, "--model", model, "--workspace", f"{folder}-{model}")
-                for folder in folders
+                measure(*ROLLCALL, "run", folder, *flags, "--workspace", f"{folder}-{model}") for folder in folders
             )
             yield f"{model} on {10 * USUAL_ROLLCALLS:,} synthetic roll calls", large, f"On {USUAL_ROLLCALLS:,}", usual
 
