@@ -2,7 +2,9 @@
 
 import contextvars
 import errno
+import hashlib
 import json
+import os
 import shutil
 import threading
 from pathlib import Path
@@ -15,6 +17,7 @@ from hypothesis import strategies as st
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.store.hashing import hash_file, hash_path
 from rollcall_cli.store.manifest import Recipe
+from rollcall_cli.store.sharing import holding
 from rollcall_cli.store.workspace import Workspace
 
 VALUES = st.dictionaries(st.text(max_size=5), st.none() | st.booleans() | st.integers(-99, 99) | st.text(max_size=9))
@@ -193,6 +196,32 @@ def test_gc_keeps_what_is_current_and_what_it_came_from(demo):
         assert "Another command is using" in contextvars.Context().run(demo.error, "gc")
     assert demo.json("gc")["removed"] == [f"influence/{unused}"]
     assert demo.json("influence")["reused"] and not demo.json("influence", "--n", 70)["reused"]
+
+
+def test_gc_sees_a_command_through_a_lock_file_that_it_may_not_write(demo, monkeypatch):
+    opened = os.open
+
+    def as_another_user(path, mode, *rest, **options):
+        if Path(path).parts[-2:] == ("locks", "workspace") and mode != os.O_RDONLY:
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return opened(path, mode, *rest, **options)
+
+    with holding():
+        Workspace(demo.workspace)
+        monkeypatch.setattr(os, "open", as_another_user)
+        monkeypatch.setattr(os, "access", lambda path, mode, **options: mode != os.W_OK)
+        assert "Another command is using" in contextvars.Context().run(demo.error, "gc")
+        assert contextvars.Context().run(demo.json, "gc", "--dry-run")["removed"] == []
+
+
+def test_a_checksum_covers_the_keys_as_stored(demo):
+    path = folder_of(demo, "influence") / "manifest.json"
+    stored = json.loads(path.read_text()) | {"checksum": None, "a_key_of_another_release": 1}
+    checksum = hashlib.sha256(json.dumps(stored, sort_keys=True).encode()).hexdigest()
+    path.write_text(json.dumps(stored | {"checksum": checksum}))
+    assert states(demo)["influence"] == "fresh"
+    path.write_text(json.dumps(stored | {"checksum": checksum, "a_key_of_another_release": 2}))
+    assert states(demo)["influence"] == "damaged"
 
 
 def test_gc_cannot_come_between_publishing_and_the_pointer(demo, monkeypatch):

@@ -23,10 +23,11 @@ def collect_garbage(workspace: Workspace, *, dry_run: bool) -> dict[str, int]:
     if not workspace.exists():
         return {}
     with holding():
-        alone = _keep_others_out(workspace)
+        alone = not dry_run and _keep_others_out(workspace)
         root = workspace.root.resolve()
         kept: dict[Path, int] = {}
         for pointer in workspace.root.glob("current/[!.]*"):
+            # A damaged one is an error: what it was made from could not be told from garbage.
             if artifact := workspace.current(pointer.name):
                 _depth(workspace, artifact.path, kept)
         garbage = [

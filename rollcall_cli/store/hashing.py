@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,11 @@ def hash_path(path: Path) -> str:
 def files_in(folder: Path) -> list[Path]:
     """List the files under a folder, but not those of a workspace in it, which are results and not sources."""
     files = sorted(file for file in folder.rglob("*") if file.is_file())
-    roots = [file.parent for file in files if file.name == "workspace.json"]
+    roots = [file.parent for file in files if file.name == "workspace.json" and _is_our_marker(file)]
     own = {root / name for root in roots for name in ("workspace.json", "artifacts", "current", "locks", "cache")}
     return [file for file in files if own.isdisjoint((file, *file.parents))] if own else files
+
+
+def _is_our_marker(file: Path) -> bool:
+    """Editors and build tools write a workspace.json too."""
+    return re.fullmatch(rb'\s*\{\s*"format_version":\s*\d+\s*\}\s*', file.read_bytes()) is not None

@@ -41,13 +41,17 @@ class Manifest(msgspec.Struct, frozen=True):
     environment: dict[str, Any]  # library versions, device, encoder revision
     checksum: str | None = None  # of all the above; older manifests have none
 
-    def _content_hash(self) -> str:
-        return hash_value(msgspec.to_builtins(msgspec.structs.replace(self, checksum=None)))
-
-    def is_intact(self) -> bool:
-        return self.checksum is None or self.checksum == self._content_hash()
-
     def encode(self) -> bytes:
         # Hashed as it will be read back: JSON has no tuples, dates or NaN.
-        read = msgspec.json.decode(msgspec.json.encode(self), type=Manifest)
-        return msgspec.json.format(msgspec.json.encode(msgspec.structs.replace(read, checksum=read._content_hash())))
+        stored = msgspec.json.decode(msgspec.json.encode(self))
+        return msgspec.json.format(msgspec.json.encode(stored | {"checksum": _checksum(stored)}))
+
+
+def is_intact(encoded: bytes) -> bool:
+    stored = msgspec.json.decode(encoded)
+    return stored.get("checksum") in (None, _checksum(stored))
+
+
+def _checksum(stored: dict[str, Any]) -> str:
+    """Of the keys as stored, so that it still holds when a later release knows more of them."""
+    return hash_value(stored | {"checksum": None})

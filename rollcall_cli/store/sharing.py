@@ -39,7 +39,10 @@ def share(root: Path) -> None:
     import fcntl
 
     with suppress(OSError):  # the workspace is not made yet, or is read-only
-        descriptor = held[root.resolve()] = os.open(root / "locks" / "workspace", os.O_RDWR | os.O_CREAT, 0o666)
+        path = root / "locks" / "workspace"
+        # Another user's file can still be locked; only network file systems need it open for writing.
+        mode = os.O_RDONLY if path.exists() and not os.access(path, os.W_OK) else os.O_RDWR | os.O_CREAT
+        descriptor = held[root.resolve()] = os.open(path, mode, 0o666)
         fcntl.flock(descriptor, fcntl.LOCK_SH)
 
 

@@ -14,7 +14,7 @@ from rollcall_cli.errors import RollcallError
 from rollcall_cli.store.artifact import Artifact, DamagedError, Draft
 from rollcall_cli.store.files import remove, sync, write_text, writing_to
 from rollcall_cli.store.hashing import hash_file
-from rollcall_cli.store.manifest import FORMAT_VERSION, Manifest, Recipe
+from rollcall_cli.store.manifest import FORMAT_VERSION, Manifest, Recipe, is_intact
 from rollcall_cli.store.sharing import holding, share
 
 ID = re.compile(r"[0-9a-f]{12}")
@@ -59,12 +59,13 @@ class Workspace:
     def _read(self, stage: str, artifact_id: str) -> Artifact:
         path = self.folder(stage) / artifact_id / "manifest.json"
         try:
-            manifest = msgspec.json.decode(path.read_bytes(), type=Manifest)
+            encoded = path.read_bytes()
+            manifest = msgspec.json.decode(encoded, type=Manifest)
         except (FileNotFoundError, NotADirectoryError) as error:
             raise DamagedError(stage, path, "is missing") from error
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise DamagedError(stage, path, "cannot be read") from error
-        if manifest.recipe.id != artifact_id or manifest.recipe.stage != stage or not manifest.is_intact():
+        if manifest.recipe.id != artifact_id or manifest.recipe.stage != stage or not is_intact(encoded):
             raise DamagedError(stage, path, "has changed since it was written")
         return Artifact(path.parent, manifest)
 

@@ -39,6 +39,11 @@ def test_a_workspace_inside_the_folder_is_not_read_as_a_source(cli_at, tmp_path)
     )
 
 
+def test_another_tools_workspace_file_hides_nothing(cli, tmp_path):
+    folder = write(tmp_path / "in", {"workspace.json": '{"folders": []}', "current/b.csv": BALLOTS})
+    assert cli.json("ingest", folder)["files"] == {"plain": 1}
+
+
 def test_bad_input_exits_with_the_cause(cli, tmp_path):
     write(tmp_path, {"odd.csv": "who,what\na,b\n", "b.csv": BALLOTS})
     assert "a table with the columns who, what" in cli.error("ingest", tmp_path / "odd.csv")
