@@ -1,4 +1,4 @@
-"""Choosing where torch computes, and making it repeatable."""
+"""Choosing where torch computes, and making it repeatable on the CPU."""
 
 from __future__ import annotations
 
@@ -37,6 +37,11 @@ def check_device(wanted: str) -> None:
 def warn_if_unused(wanted: str, used: str, reporter: Reporter) -> None:
     if wanted in _GPUS and not used.startswith(wanted):
         reporter.warn(f"This model has no network to put on --device {wanted}; it ran on the CPU.")
+
+
+def is_out_of_memory(error: BaseException) -> bool:
+    """CUDA and MPS each say so in a RuntimeError."""
+    return isinstance(error, RuntimeError) and "out of memory" in str(error)
 
 
 def describe_device(device: torch.device) -> str:

@@ -1,12 +1,13 @@
 """A stand-in for a GPU, which computes on the CPU but keeps a GPU's rules. It says nothing of speed or rounding."""
 
+import numpy as np
 import torch
 from torch.overrides import TorchFunctionMode, resolve_name
 from torch.utils._pytree import tree_leaves
 
 # These may take tensors from both sides.
 MIXING = {"__getitem__", "__setitem__", "copy_", "_has_compatible_shallow_copy_type", "type_as"}
-WAITING = {"item", "tolist", "cpu", "nonzero", "__float__", "__int__", "__bool__", "__index__"}
+WAITING = {"item", "tolist", "cpu", "nonzero", "equal", "__float__", "__int__", "__bool__", "__index__"}
 
 
 def tensors_in(*values):
@@ -22,6 +23,13 @@ def is_there(tensor):
     return memory(tensor).__dict__.get("on_gpu", False)
 
 
+def index_waits(index):
+    """A mask must be counted first, and an index from the CPU copied over."""
+    if isinstance(index, torch.Tensor):
+        return index.dtype == torch.bool or not is_there(index)
+    return isinstance(index, np.ndarray)
+
+
 class PretendGPU(TorchFunctionMode):
     """Refuses to mix devices or to hand numpy a GPU's tensor, and as MPS refuses float64."""
 
@@ -29,7 +37,7 @@ class PretendGPU(TorchFunctionMode):
         super().__init__()
         self.kind = kind
         self.backward_passes = 0  # of losses that were on the GPU
-        self.waits = 0  # reads that would stall it
+        self.waits = 0  # reads, copies and masks that would stall it
 
     def __torch_function__(self, func, types, args=(), kwargs=None):
         kwargs, name = dict(kwargs or {}), getattr(func, "__name__", "")
@@ -45,12 +53,15 @@ class PretendGPU(TorchFunctionMode):
             assert name not in ("numpy", "__array__"), "numpy was handed a tensor on the GPU"
             mixed = any(tensor.dim() and not is_there(tensor) for tensor in given)
             assert not mixed or (name in MIXING and (is_there(given[0]) or "item" not in name)), f"{name} mixes devices"
-            self.waits += name in WAITING
+            indexes = tree_leaves(args[1]) if name in ("__getitem__", "__setitem__") else []
+            self.waits += name in WAITING or (name == "where" and len(args) == 1) or any(map(index_waits, indexes))
             self.backward_passes += name == "backward"
 
         places = [kwargs.get("device"), *(args[1:2] if name == "to" else ()), "cpu" if name == "cpu" else None]
         place = next((torch.device(p).type for p in places if isinstance(p, str | torch.device)), None)
         if place == self.kind:
+            assert kwargs.get("generator") is None, "a generator on the CPU cannot fill a tensor on the GPU"
+            self.waits += name in ("tensor", "as_tensor", "to") and not there
             kwargs |= {"device": "cpu"} if kwargs.get("device") else {}
             args = (args[0], "cpu", *args[2:]) if name == "to" and "device" not in kwargs else args
         result = func(*args, **kwargs)

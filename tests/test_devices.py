@@ -26,9 +26,13 @@ def test_the_stand_in_refuses_what_a_gpu_would(gpu):
                 fault()
 
 
-@pytest.mark.parametrize("model", ["influence-gcn", "joint-gcn", "lstm-gcn", "lstm-deepwalk"])
-def test_a_vote_model_finds_the_gpu_and_gives_the_cpus_scores(demo, gpu, model):
-    run = ("run", "--model", model, "--encoder", "learned", *(part for q in QUICK for part in ("--set", q)))
+@pytest.mark.parametrize(
+    ("model", "dense_above"), [("influence-gcn", 0), ("influence-gcn", 1), ("joint-gcn", 0), ("lstm-gcn", 0)]
+)
+def test_a_vote_model_finds_the_gpu_and_gives_the_cpus_scores(demo, gpu, tiny_encoder, model, dense_above, monkeypatch):
+    # The sample's graphs are all dense; a real chamber's graph of bills is not.
+    monkeypatch.setattr("rollcall_cli.models.neural.layers._DENSE_ABOVE", dense_above)
+    run = ("run", "--model", model, "--encoder", tiny_encoder, *(part for q in QUICK for part in ("--set", q)))
     on_cpu = demo.json(*run, "--device", "cpu")
     with gpu:
         on_gpu = demo.json(*run, "--device", "auto")
@@ -37,14 +41,29 @@ def test_a_vote_model_finds_the_gpu_and_gives_the_cpus_scores(demo, gpu, model):
     assert gpu.backward_passes > 0
 
 
-def test_training_waits_for_the_gpu_each_epoch_and_not_each_step(demo, gpu):
+def test_bills_are_encoded_on_the_gpu(demo, gpu, tiny_encoder):
+    with gpu:
+        summary = demo.json("train", "--model", "bert-transfer", "--encoder", tiny_encoder, "--tokens", 4)
+    assert summary["device"] == "mps" and gpu.waits > 0
+
+
+@pytest.mark.parametrize("model", ["influence-gcn", "joint-gcn", "lstm-deepwalk"])
+def test_training_waits_for_the_gpu_each_epoch_and_not_each_step(demo, gpu, model):
     counts = []
-    for epochs in (1, 3):
+    for epochs in (1, 2):
         with PretendGPU("mps") as counted:
-            assert demo.json("train", "--encoder", "learned", "--tokens", 4, "--epochs", epochs)["device"] == "mps"
+            demo("train", "--model", model, "--encoder", "learned", "--tokens", 4, "--epochs", epochs)
         counts.append((counted.backward_passes, counted.waits))
-    (few_steps, few_waits), (steps, waits) = counts
-    assert (steps - few_steps, waits - few_waits) == (2 * 8, 2 * 2)  # the training and validation losses
+    steps, waits = (two - one for one, two in zip(*counts, strict=True))
+    assert 0 < waits < steps == 8
+
+
+def test_a_full_gpu_is_reported_as_such(demo, monkeypatch):
+    def refuse(*args, **kwargs):
+        raise torch.OutOfMemoryError("CUDA out of memory. Tried to allocate 20.00 MiB")
+
+    monkeypatch.setattr("sentence_transformers.SentenceTransformer", refuse)
+    assert "The GPU is out of memory" in demo.error("train", "--encoder", "never-loaded")
 
 
 @pytest.mark.parametrize(

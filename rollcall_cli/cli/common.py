@@ -23,7 +23,7 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object 
 ForceOption = Annotated[bool, typer.Option("--force", help="Run even if nothing changed.")]
 SeedOption = Annotated[int | None, typer.Option("--seed", help="Seed of every random choice (default: 0).")]
 DeviceOption = Annotated[
-    opt.Device | None, typer.Option("--device", help="Where to train (default: auto, a GPU if there is one).")
+    opt.Device | None, typer.Option("--device", help="Where networks train (default: auto, a GPU if there is one).")
 ]
 PresetOption = Annotated[
     opt.Preset | None,

@@ -13,6 +13,7 @@ from rollcall_cli import __version__
 from rollcall_cli.cli import render
 from rollcall_cli.cli.location import WorkspaceOption, leading_workspace
 from rollcall_cli.cli.usage import make_command
+from rollcall_cli.devices import is_out_of_memory
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.store.sharing import holding
 
@@ -80,6 +81,11 @@ class _Commands(TyperGroup):
             raise typer.Exit(1) from None
         except MemoryError:
             render.tell("Error: Out of memory. Close other programs or use fewer years, then run this again.", "red")
+            raise typer.Exit(1) from None
+        except RuntimeError as error:
+            if not is_out_of_memory(error):
+                raise
+            render.tell("Error: The GPU is out of memory. Use fewer --jobs, or --device cpu.", "red")
             raise typer.Exit(1) from None
 
 

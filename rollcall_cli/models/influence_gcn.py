@@ -16,7 +16,14 @@ from rollcall_cli.models.neural.context import context_features
 from rollcall_cli.models.neural.layers import GCN, WIDTH, Graph, TextLSTM, token_ids
 from rollcall_cli.models.neural.members import MemberEmbedding, member_attributes
 from rollcall_cli.models.neural.shares import predict_shares
-from rollcall_cli.models.neural.training import floats, standardized, train_early_stopping, weights_of
+from rollcall_cli.models.neural.training import (
+    batch_count,
+    fitted_and_checked,
+    floats,
+    standardized,
+    train_early_stopping,
+    weights_of,
+)
 from rollcall_cli.models.neural.triplets import Triplets
 from rollcall_cli.models.protocol import Fit, Inputs, Ranking, Shares
 from rollcall_cli.options import MemberGraph, RatioOptions, Reader, TrainOptions
@@ -97,8 +104,8 @@ def fit_preferences(
     random = np.random.default_rng(options.seed)
     triplets = Triplets(view.choices[view.training], weighted=options.weight_triplets, device=device)
     agenda_row = torch.tensor(view.training, device=device)
-    aside = np.isin(view.training, view.rows("validation"))
-    checked = torch.tensor(np.flatnonzero(aside | ~aside.any()), device=device)
+    fitted, aside = fitted_and_checked(view)
+    checked = torch.tensor(aside, device=device)
     fixed_draw = triplets.draw(TRIPLETS_PER_BILL, random)
 
     def loss(batch: Tensor, drawn: Tensor) -> Tensor:
@@ -106,10 +113,8 @@ def fit_preferences(
 
     def batch_losses() -> Iterator[Tensor]:
         drawn = triplets.draw(TRIPLETS_PER_BILL, random)
-        shuffled = torch.tensor(random.permutation(np.flatnonzero(~aside)), device=device)
-        # A small legislature needs smaller batches to get enough steps from its epochs.
-        batches = min(max(len(shuffled) // BATCH, 8), len(shuffled))
-        return (loss(batch, drawn) for batch in shuffled.tensor_split(batches))
+        shuffled = torch.tensor(random.permutation(fitted), device=device)
+        return (loss(batch, drawn) for batch in shuffled.tensor_split(batch_count(len(fitted), BATCH)))
 
     return train_early_stopping(
         network,

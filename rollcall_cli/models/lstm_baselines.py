@@ -18,7 +18,14 @@ from rollcall_cli.models.member_graphs import member_graph
 from rollcall_cli.models.neural.context import one_hot
 from rollcall_cli.models.neural.layers import GCN, WIDTH, Graph, TextLSTM, token_ids
 from rollcall_cli.models.neural.members import MemberEmbedding, member_attributes
-from rollcall_cli.models.neural.training import floats, standardized, train_early_stopping, weights_of
+from rollcall_cli.models.neural.training import (
+    batch_count,
+    fitted_and_checked,
+    floats,
+    standardized,
+    train_early_stopping,
+    weights_of,
+)
 from rollcall_cli.models.protocol import Fit, Inputs
 from rollcall_cli.models.walks import walk_vectors
 from rollcall_cli.options import LEARNED, TrainOptions
@@ -104,23 +111,22 @@ def _train(
     """Minimise the cross-entropy of ballots drawn evenly from each training roll call."""
     random, choices = np.random.default_rng(options.seed), view.choices[view.training]
     seated_first, seats = np.argsort(choices < 0, axis=1, kind="stable"), (choices >= 0).sum(axis=1)
-    aside = np.isin(view.training, view.rows("validation"))
+    fitted, aside = fitted_and_checked(view)
 
-    def draw(rows: np.ndarray, size: int) -> tuple[Tensor, Tensor, Tensor]:
+    def draw(rows: np.ndarray, size: int) -> list[Tensor]:
         voters = seated_first[rows[:, None], random.integers(seats[rows, None], size=(len(rows), size))]
         cast = choices[rows[:, None], voters].astype(np.int64)
-        return tokens[rows], torch.tensor(voters, device=tokens.device), torch.tensor(cast, device=tokens.device)
+        return [tokens[rows], torch.tensor(voters, device=tokens.device), torch.tensor(cast, device=tokens.device)]
 
     def loss(texts: Tensor, voters: Tensor, cast: Tensor) -> Tensor:
         return nn.functional.cross_entropy(network(texts, voters).transpose(1, 2), cast)
 
     def batch_losses() -> Iterator[Tensor]:
-        shuffled = random.permutation(np.flatnonzero(~aside))
-        # A small legislature needs smaller batches to get enough steps from its epochs.
-        batches = min(max(len(shuffled) // _BATCH, 8), len(shuffled))
-        return (loss(*draw(rows, _BALLOTS_PER_BILL)) for rows in np.array_split(shuffled, batches))
+        # A whole epoch is drawn at once, so that no step waits for a copy to the GPU.
+        drawn, batches = draw(random.permutation(fitted), _BALLOTS_PER_BILL), batch_count(len(fitted), _BATCH)
+        return (loss(*batch) for batch in zip(*(part.tensor_split(batches) for part in drawn), strict=True))
 
-    checked = draw(np.flatnonzero(aside | ~aside.any()), 2 * _BALLOTS_PER_BILL)
+    checked = draw(aside, 2 * _BALLOTS_PER_BILL)
     return train_early_stopping(
         network,
         batch_losses,

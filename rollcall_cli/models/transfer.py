@@ -18,7 +18,7 @@ _NEIGHBORS = (1, 3, 5, 10, 20, 40)
 _PRIOR_WEIGHT = 0.1  # of the chamber's mean shares, beside cosines; they are all that a bill with no text has
 _REMEDY = f"`--encoder {LEARNED}` compares the bills' keyword vectors and needs no download."
 
-# By encoder revision and text. Neighbouring windows of a backtest share four fifths of their bills.
+# By encoder, device and text. Neighbouring windows of a backtest share four fifths of their bills.
 _encoded: dict[tuple[str, str, str], np.ndarray] = {}
 
 
@@ -53,7 +53,7 @@ def _bill_vectors(inputs: Inputs, options: TrainOptions, reporter: Reporter) -> 
     rows = np.concatenate([view.training, view.test])
     texts = [" ".join(text.split()[: options.tokens]) for text in view.agenda["text"].gather(rows)]
     reporter.note(f"Encoding bills with {options.encoder}…")
-    found = _first_token_vectors(encoder, options.encoder, texts)
+    found = _first_token_vectors(encoder, f"{options.encoder} on {device}", texts)
     vectors = np.zeros((view.agenda.height, found.shape[1]), np.float32)
     vectors[rows] = found * np.array([bool(text) for text in texts])[:, None]
     return vectors, {

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from rollcall_cli.devices import is_out_of_memory
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.store.hashing import hash_path
 
@@ -38,6 +39,8 @@ def load_encoder(name: str, device: str, remedy: str = "") -> Encoder:
         try:
             model = SentenceTransformer(name, device=device, local_files_only=local_only)
         except Exception as error:  # the hub, transformers and safetensors share no exception base
+            if is_out_of_memory(error):
+                raise
             faults.append(error)
         else:
             return Encoder(model, hash_path(Path(name)) if Path(name).exists() else _revision(name))

@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from rollcall_cli.data.view import View
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.progress import Reporter
 
@@ -48,6 +49,17 @@ def train_early_stopping(
             break
     network.load_state_dict(best_weights)
     return {"best_epoch": best_epoch, "losses": history}
+
+
+def fitted_and_checked(view: View) -> tuple[np.ndarray, np.ndarray]:
+    """Return the places in `view.training` to fit on and to validate on; all of them, if none is set aside."""
+    aside = np.isin(view.training, view.rows("validation"))
+    return np.flatnonzero(~aside), np.flatnonzero(aside | ~aside.any())
+
+
+def batch_count(rows: int, size: int) -> int:
+    """A small legislature needs smaller batches to get enough steps from its epochs."""
+    return min(max(rows // size, 8), rows)
 
 
 def weights_of(network: nn.Module) -> dict[str, np.ndarray]:
