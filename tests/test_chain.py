@@ -245,3 +245,14 @@ def test_a_workspace_of_format_version_1_opens_whole(cli, tmp_path):
     assert cli.json("evaluate")["log_loss"] == pytest.approx(stored["log_loss"], abs=1e-5)
     assert_frame_equal(cli.table("predictions"), predictions, abs_tol=1e-5)
     assert cli.json("split")["parts"]["test"]["ballots"] == 3180  # the corpus is whole, too
+
+
+def test_a_period_given_to_run_replaces_what_it_remembers(demo):
+    def period(*flags):
+        split = demo.json("run", "--model", "always-yea", *flags)["split"]
+        return split["train_start"], split["test_start"], split["test_end"]
+
+    assert period("--test-year", 2023, "--train-years", 2)[:2] == ("2021-01-01", "2023-01-01")
+    assert period("--train-start", "2021-06-01")[:2] == ("2021-06-01", "2023-01-01")
+    assert period("--train-years", 1)[:2] == ("2022-01-01", "2023-01-01")
+    assert period("--test-end", "2023-06-01") == ("2022-01-01", "2023-01-01", "2023-06-01")

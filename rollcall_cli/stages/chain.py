@@ -11,6 +11,15 @@ from rollcall_cli.stages.table import CHAIN
 from rollcall_cli.store.artifact import Artifact, DamagedError
 from rollcall_cli.store.workspace import Workspace
 
+# Choosing a period in one way drops what an earlier split chose in another.
+_DISPLACED = {
+    "test_year": ("train_start", "test_start", "test_end"),
+    "test_start": ("train_start", "test_year", "test_end"),
+    "test_end": ("test_year",),
+    "train_years": ("train_start",),
+    "train_start": ("train_years",),
+}
+
 
 class Chain:
     """Builds a plan's artifacts on one corpus, beside the current ones and without replacing them."""
@@ -80,8 +89,11 @@ class CurrentChain(Chain):
             kept = {name: value for name, value in kept.items() if name not in PAPER.get(stage, {})}
         elif stage in ("ratio", "evaluate") and not previous and (trained := self._previous("train")):
             preset = trained.parameters["preset"]
-        if stage == "split" and {"test_year", "test_start"} & given.keys():
-            kept |= dict.fromkeys(("test_year", "train_start", "test_start", "test_end"))
+        if stage == "split":
+            if "test_end" in given and kept.get("test_year"):
+                kept["test_start"] = f"{kept['test_year']}-01-01"
+            for name in given:
+                kept |= dict.fromkeys(_DISPLACED.get(name, ()))
         kept.pop("against", None)  # that file was for one comparison
         if self._recomputes(stage) and "source" not in given:
             kept.pop("source", None)
