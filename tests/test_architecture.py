@@ -15,7 +15,7 @@ ROOT = Path(__file__).parent.parent
 LAYERS = (
     {"errors", "progress", "options", "devices", "sample", "__init__", "__version__"},
     {"data"},
-    {"store", "sources", "graphs", "text", "models", "documents", "evaluation", "report"},
+    *({name} for name in ("store", "text", "graphs", "models", "evaluation", "report", "documents", "sources")),
     {"stages"},
     {"cli", "__main__"},
 )

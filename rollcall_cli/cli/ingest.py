@@ -73,8 +73,8 @@ def ingest(
     opened = open_workspace(workspace)
     base = _base(opened, values) if add else None
     execute("ingest", values | {"base": base}, show, workspace=workspace, json=json, force=force)
-    make_default_split(opened)
-    if not json:
+    has_split = make_default_split(opened)
+    if not json and has_split:
         render.tell("Next: `rollcall predict` counts the votes on a bill; `rollcall run` trains and scores a model.")
 
 

@@ -29,17 +29,18 @@ def split(
     execute("split", locals(), show, workspace=workspace, json=json, force=force)
 
 
-def make_default_split(workspace: Workspace) -> None:
-    """Split a new corpus where its dates allow; a split that is still fresh is kept."""
+def make_default_split(workspace: Workspace) -> bool:
+    """Split a new corpus where its dates allow, and say whether it has a split. One that is still fresh is kept."""
     with suppress(RollcallError):
         require(workspace, "split")
-        return
+        return True
     try:
         summary = run_stage(workspace, "split", opt.SplitOptions()).artifact.summary
     except RollcallError as error:
         render.ConsoleReporter().warn(f"No default split was made. {error}")
-    else:
-        render.tell(f"split: {describe(summary)} Change it with `rollcall split`.")
+        return False
+    render.tell(f"split: {describe(summary)} Change it with `rollcall split`.")
+    return True
 
 
 def describe(summary: Summary) -> str:

@@ -18,6 +18,7 @@ from rollcall_cli.cli.plans import make_plan
 from rollcall_cli.cli.render import decimal, percent
 from rollcall_cli.models.catalog import entry
 from rollcall_cli.stages.engine import require
+from rollcall_cli.stages.settings import parse_setting
 from rollcall_cli.stages.table import CHAIN
 
 
@@ -61,11 +62,18 @@ def sweep(
     from rollcall_cli.stages.sweep import grid_points, idle_axes, mean_scores, run_sweep
 
     workers, points = Workers(jobs, scheduler), grid_points(axes)
+    reporter = render.ConsoleReporter()
+    fixed = make_plan(given).values
+    for axis in points[0]:
+        stage, name, _ = parse_setting(f"{axis}=")
+        # --seed and --device go to several stages, so they still mean something beside an axis on one.
+        if name in fixed.get(stage, ()) and name not in ("seed", "device"):
+            reporter.warn(f"{axis} is an axis, so the value that an option gives it is not used.")
     written = [[f"{key}={value}" for key, value in point.items()] for point in points]
     plans = {" ".join(own): make_plan(given | {"settings": [*(settings or ()), *own]}) for own in written}
     for plan in plans.values():
         entry(plan.options("train").model)  # a misspelt name should not wait for the points before it
-    opened, reporter = open_workspace(workspace), render.ConsoleReporter()
+    opened = open_workspace(workspace)
     corpus = require(opened, "ingest")
     years = choose_years(corpus, next(iter(plans.values())), first_year, last_year, reporter, windows)
     result = run_sweep(opened, corpus, plans, years, workers=workers, reporter=reporter)

@@ -1,6 +1,7 @@
 """A model's whole report for one test period, beside the baselines."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -120,3 +121,9 @@ def slice_scores(view: View, actual: np.ndarray, rankings: Mapping[str, Ranking]
         for name, mask in slices(view, actual).items()
         if mask.any()
     }
+
+
+def mean_over_years(years: Sequence[Mapping[str, Any]], keys: Sequence[str]) -> dict[str, float | None]:
+    """Return each score's unweighted mean over the years that have it."""
+    known = {key: [year[key] for year in years if year[key] is not None] for key in keys}
+    return {key: fmean(values) if values else None for key, values in known.items()}

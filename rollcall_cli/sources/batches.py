@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from rollcall_cli.progress import Reporter
+from rollcall_cli.progress import SILENT, Reporter
 from rollcall_cli.sources.collector import Collector
 from rollcall_cli.sources.detect import Dispatcher, Unrecognised, Waiting
 from rollcall_cli.sources.files import Unpacker, check_total
@@ -44,7 +44,7 @@ def _rough_size(file: Path) -> int:
     return file.stat().st_size * _PACKING.get(file.suffix.lower(), 1)
 
 
-def read_batches(groups: list[list[Path]], options: ReadOptions, reporter: Reporter) -> list[Batch]:
+def read_batches(groups: list[list[Path]], options: ReadOptions, reporter: Reporter = SILENT) -> list[Batch]:
     """Return a batch for each group, in their order."""
     order = list(range(len(groups)))
     if len(groups) < FEWEST_PARALLEL_BATCHES:

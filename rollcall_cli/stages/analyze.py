@@ -21,6 +21,7 @@ from rollcall_cli.graphs.influence import agreement, agreement_counts, influence
 from rollcall_cli.models.ideal_points import fit_ideal_points
 from rollcall_cli.options import InfluenceOptions, Selection
 from rollcall_cli.progress import SILENT, Reporter
+from rollcall_cli.sources.lookup import find_member
 from rollcall_cli.stages.ballot_tables import ranking_of
 from rollcall_cli.stages.engine import require
 from rollcall_cli.stages.loading import load_corpus, load_view
@@ -116,7 +117,9 @@ class Analysis:
 
     def compare(self, names: tuple[str, str], top: int) -> tuple[dict[str, Any], pl.DataFrame]:
         """Return the summary of two members, and every roll call that they shared."""
-        first, second = (pair.member_column(self.record, name) for name in names)
+        served = (self.record.choices >= 0).sum(axis=0) > 0
+        seated = self.record.members.with_row_index("column").filter(served).to_dicts()
+        first, second = (seated[find_member(seated, name, among="member of this period")]["column"] for name in names)
         if first == second:
             raise UsageError(f"{names[0]!r} and {names[1]!r} are the same member. Give --compare two different ones.")
         votes = pair.shared_votes(self.record, first, second)

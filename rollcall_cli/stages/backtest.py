@@ -1,8 +1,6 @@
 """Rolling windows: the chain once for each test year."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean
 from typing import Any
 
 import polars as pl
@@ -37,9 +35,9 @@ class Backtest:
             "oracle": first.get("oracle", False),
             "split": {key: first["split"][key] for key in ("chamber", "select", "information", "text")},
             **{key: sum(year[key] for year in years) for key in ("rollcalls", "ballots")},
-            **_means(years, (*scoring.HEADLINE, *scoring.tally_scores(totals))),
+            **scoring.mean_over_years(years, (*scoring.HEADLINE, *scoring.tally_scores(totals))),
             "baselines": {
-                name: _means([year["baselines"][name] for year in years], scoring.HEADLINE)
+                name: scoring.mean_over_years([year["baselines"][name] for year in years], scoring.HEADLINE)
                 for name in first["baselines"]
             },
             "ece_pooled": pooled_calibration_error([entry for year in years for entry in year.get("calibration", [])]),
@@ -47,11 +45,6 @@ class Backtest:
             "years_above_party_rule": sum(y["accuracy"] > y["baselines"]["party-rule"]["accuracy"] for y in years),
             "years": {str(year): window.summary for year, window in self.windows.items()},
         }
-
-
-def _means(scores: Sequence[dict[str, Any]], keys: Sequence[str]) -> dict[str, float | None]:
-    known = {key: [entry[key] for entry in scores if entry[key] is not None] for key in keys}
-    return {key: fmean(values) if values else None for key, values in known.items()}
 
 
 def run_backtest(

@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 from typing import Any
 
 from rollcall_cli.errors import UsageError
+from rollcall_cli.evaluation.scoring import mean_over_years
 from rollcall_cli.progress import SILENT, Reporter
 from rollcall_cli.stages.parallel import SERIAL, Workers, run_plans
 from rollcall_cli.stages.settings import Plan, parse_setting
@@ -77,12 +79,7 @@ def idle_axes(points: Sequence[Mapping[str, str]], windows: Sequence[Mapping[int
 def mean_scores(windows: Mapping[int, Artifact]) -> dict[str, Any]:
     """Return the unweighted means over windows, the baselines' beside them, and each year's accuracy."""
     years = [window.summary for window in windows.values()]
-
-    def means(scores: Sequence[Mapping[str, Any]]) -> dict[str, float | None]:
-        keys = ("accuracy", "f1_weighted", "f1_macro", "log_loss", "shares_mse")
-        known = {key: [entry[key] for entry in scores if entry[key] is not None] for key in keys}
-        return {key: sum(values) / len(values) if values else None for key, values in known.items()}
-
+    means = partial(mean_over_years, keys=("accuracy", "f1_weighted", "f1_macro", "log_loss", "shares_mse"))
     return {
         **{key: years[0].get(key) for key in ("model", "oracle", "swapped")},
         "split": {key: years[0]["split"][key] for key in ("chamber", "select", "information", "text")},

@@ -107,3 +107,8 @@ def test_the_ladder_climbs_from_the_paper_to_the_defaults():
     for stage in ("similarity", "ratio", "evaluate"):
         assert last.options(stage) == Plan().options(stage)
     assert last.set("train", preset="default", encoder=TrainOptions.encoder).options("train") == TrainOptions()
+
+
+def test_an_option_that_an_axis_overrides_gets_a_warning(ingested):
+    result = ingested("sweep", "split.train_years=1,2", "--train-years", 3, "--model", "always-yea", "--windows", 1)
+    assert "split.train_years is an axis, so the value that an option gives it is not used" in result.stderr

@@ -8,12 +8,6 @@ import polars as pl
 from rollcall_cli.data.vocabulary import CLASSES, NAY, YEA
 from rollcall_cli.evaluation.analyses.record import Record, tallies
 from rollcall_cli.evaluation.slices import is_contested
-from rollcall_cli.sources.lookup import find_member
-
-
-def member_column(record: Record, wanted: str) -> int:
-    seated = record.members.with_row_index("column").filter((record.choices >= 0).sum(axis=0) > 0).to_dicts()
-    return seated[find_member(seated, wanted, among="member of this period")]["column"]
 
 
 def shared_votes(record: Record, first: int, second: int) -> pl.DataFrame:
