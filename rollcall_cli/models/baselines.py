@@ -21,9 +21,10 @@ class _Rule:
         view = inputs.view
         case, fixed = self.cases(view)
         choices = view.choices[view.training]
-        counts = np.ones((len(fixed), len(CLASSES)))  # one of each, so that nothing is called impossible
         cast = choices >= 0
-        np.add.at(counts, (case[view.training][cast], choices[cast]), 1)
+        cell = case[view.training][cast].astype(int) * len(CLASSES) + choices[cast]
+        # One more of each, so that nothing is called impossible.
+        counts = 1.0 + np.bincount(cell, minlength=len(fixed) * len(CLASSES)).reshape(-1, len(CLASSES))
         unseen = counts.sum(axis=1) == len(CLASSES)
         counts[unseen] = counts.sum(axis=0)
         predicted = [row.argmax() if choice is None else choice for row, choice in zip(counts, fixed, strict=True)]

@@ -4,6 +4,8 @@ import datetime as dt
 from pathlib import PurePath
 from typing import Any
 
+import polars as pl
+
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.sources.cells import MISSING
 from rollcall_cli.sources.collector import Collector
@@ -16,13 +18,8 @@ from rollcall_cli.sources.records import Bill
 def read(tables: TableSet, rollcalls: list[dict[str, Any]], people: People, collector: Collector) -> None:
     """Read the bill tables, and take the bills they lack from roll calls that carry a title or sponsor."""
     bills = _read_bills(tables, rollcalls, people, collector)
-    for row in tables.rows("cosponsors", required="bill_id member_id", dates="joined withdrawn date"):
-        mention = people.mention(row["member_id"])
-        if (bill := bills.get(row["bill_id"])) and mention is not None:
-            joined = _iso(row["joined"] or row["date"]) or bill.introduced
-            bill.cosponsors.append((mention, joined, _iso(row["withdrawn"])))
-        else:
-            collector.report.skip("cosponsors of bills that no table read with them lists", row["bill_id"])
+    for _, table in tables.each("cosponsors", required="bill_id member_id", dates="joined withdrawn date"):
+        _add_cosponsors(table, bills, people, collector)
     for row in tables.rows("summaries", required="bill_id date text", optional="latest_only", dates="date"):
         bill = bills.get(row["bill_id"])
         if bill and "action" in PurePath(row["_file"]).name.lower():  # the two tables have the same columns
@@ -38,6 +35,17 @@ def read(tables: TableSet, rollcalls: list[dict[str, Any]], people: People, coll
     )
     collector.report.warn("bills whose cosponsors or summary have no date (give `introduced`)", *undated)
     collector.bills.extend(bills.values())
+
+
+def _add_cosponsors(table: pl.DataFrame, bills: dict[str, Bill], people: People, collector: Collector) -> None:
+    """There can be millions of rows, so each member is looked up once and the dates are written in bulk."""
+    mentions = {member: people.mention(member) for member in table["member_id"].unique(maintain_order=True)}
+    dates = (pl.coalesce("joined", "date").cast(pl.String), pl.col("withdrawn").cast(pl.String))
+    for bill_id, member, joined, withdrawn in table.select("bill_id", "member_id", *dates).iter_rows():
+        if (bill := bills.get(bill_id)) and (mention := mentions[member]) is not None:
+            bill.cosponsors.append((mention, joined or bill.introduced, withdrawn))
+        else:
+            collector.report.skip("cosponsors of bills that no table read with them lists", bill_id)
 
 
 def _read_bills(
