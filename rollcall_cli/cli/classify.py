@@ -69,7 +69,7 @@ def classify(
     pooling: documents.PoolingOption = None,
     warm_start: Annotated[
         bool | None,
-        typer.Option("--warm-start/--no-warm-start", help="tfidf-encoder: fit the head first (default: yes)."),
+        typer.Option("--warm-start/--no-warm-start", help="tfidf-encoder: fit the head first (default: on)."),
     ] = None,
     validation: Annotated[
         float | None, typer.Option(help="tfidf-encoder: the share that chooses the epoch (default: 0.1).")

@@ -34,7 +34,7 @@ Terms = Annotated[str | None, typer.Option(metavar="LIST", help="Only bills of t
 Voted = Annotated[bool, typer.Option("--voted", help="Only bills that had a floor roll call.")]
 WithSummary = Annotated[bool, typer.Option("--with-summary", help="Only bills that have a summary.")]
 Committees = Annotated[
-    bool | None, typer.Option("--committees/--no-committees", help="Read a bill's committees too (default: yes).")
+    bool | None, typer.Option("--committees/--no-committees", help="Read a bill's committees too (default: on).")
 ]
 EncoderOption = Annotated[
     str | None,

@@ -95,7 +95,7 @@ STAGES: dict[str, Stage] = {
         ),
         Stage(
             "topics",
-            1,
+            2,
             TopicsOptions,
             lambda o, get: () if o.file else ("ingest",),
             lambda o: existing(o.file) + local(o.encoder),
