@@ -156,8 +156,9 @@ def test_textrank_gives_summas_scores():
     from summa.pagerank_weighted import pagerank_weighted
 
     from rollcall_cli.text.textrank import textrank
+    from rollcall_cli.text.tokens import tokenize
 
-    vocabulary = "tax taxes taxing the of and water farm farms credit école health veterans act to bridge 法案".split()
+    vocabulary = tokenize("tax taxes taxing the of and water farm farms credit école health veterans act to 法案")
     random = np.random.default_rng(0)
     for length in (1, 2, 3, 5, 8, 20, 60, 200):
         words = ["budget", *random.choice(vocabulary, length).tolist()]

@@ -73,6 +73,11 @@ def read_documents(
     )
     documents = _with_text(documents, path, options.skip_empty, reporter)
     _warn_of_spellings(documents["label"], path, reporter)
+    written = table.select(cells["label"].cast(pl.String)).to_series()
+    if len(blanks := written.filter(written.is_in(_NO_LABEL) & (written != ""))):
+        reporter.warn(f"{path}: {len(blanks):,} labels such as {blanks[0]!r} count as empty. Rename such a class.")
+    if len(repeated := documents["doc_id"].filter(~documents["doc_id"].is_first_distinct())):
+        reporter.warn(f"{path}: {len(repeated):,} ids repeat an earlier one, such as {repeated[0]!r}. See --id-column.")
     return collection(documents.drop(LINE))
 
 

@@ -13,6 +13,7 @@ from rollcall_cli.documents.classify.trials import Result, check_classes, held_o
 from rollcall_cli.documents.options import ClassifyOptions
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.stages.classify_documents import LABELLED, Material, gather
+from rollcall_cli.stages.classify_history import check_history, record_history
 from rollcall_cli.stages.classify_models import Trained, Trainer
 from rollcall_cli.stages.classify_saved import MODEL_FILES, open_classifier
 from rollcall_cli.stages.document_inputs import check_vocabulary, choose_language, warn_of_unknown
@@ -125,6 +126,7 @@ def _train(job: Job[ClassifyOptions]) -> tuple[Trainer, Trained, Material, _Reco
     if test is not None:
         record.score(trainer, trained, training, test)
     trainer.save(trained)
+    record_history(job, training)
     return trainer, trained, material, record
 
 
@@ -134,7 +136,10 @@ def _apply(job: Job[ClassifyOptions], folder: Path) -> tuple[Trainer, Trained, M
         target = saved.target or "policy-area"
         raise RollcallError(f"{folder} was trained for another target. Use it with --target {target}, or train anew.")
     material = gather(job, saved)
+    check_history(job, artifact, material.test, folder)
     trainer, trained = Trainer.open(job, folder)
+    if saved.file and not job.options.file:
+        _check_labels_are_areas(job, trained.classes, saved.file)
     # This artifact becomes the current one, and `gc` may then remove the original.
     for name in MODEL_FILES:
         shutil.copyfile(artifact.file(name), job.out.path / name)
@@ -149,6 +154,16 @@ def _apply(job: Job[ClassifyOptions], folder: Path) -> tuple[Trainer, Trained, M
     if material.test is not None:
         record.score(trainer, trained, material.training, material.test)
     return trainer, trained, material, record
+
+
+def _check_labels_are_areas(job: Job[ClassifyOptions], classes: list[str], file: str) -> None:
+    """Forgetting FILE would otherwise give the bills any file's labels as their policy areas."""
+    areas = load_corpus(job.inputs["ingest"]).bills.select("policy_area").drop_nulls().unique().collect().to_series()
+    if job.options.target is None and not set(areas.str.to_lowercase()) & {name.lower() for name in classes}:
+        raise RollcallError(
+            f"This classifier was trained on {file}, and none of its labels is a policy area of the corpus. "
+            "Give a FILE to label, or --target policy-area to label the bills all the same."
+        )
 
 
 def _policy_areas(job: Job[ClassifyOptions], filled: pl.DataFrame) -> pl.DataFrame:

@@ -64,6 +64,8 @@ class Trainer:
     @cached_property
     def encoder(self) -> Encoder | None:
         name, options = self.encoder_name, self.options
+        if options.model == "tfidf-encoder" and not (options.epochs or options.warm_start):
+            raise UsageError("--epochs 0 trains nothing without --warm-start. Give one or the other.")
         if name == NO_ENCODER:
             if options.model == "tfidf-encoder":
                 raise UsageError(f"--model tfidf-encoder needs an encoder. Give --encoder a model, not {NO_ENCODER}.")

@@ -119,3 +119,26 @@ def test_a_forecast_of_division_knows_nothing_from_the_day_of_the_vote(cli, cli_
     ingest(scrambled, chamber | hindsight)
     assert scrambled.json("classify", "--target", "contested", *NO_DOWNLOAD)["accuracy"] == pytest.approx(8 / 12)
     assert scrambled.table("classify").drop("label").equals(cli.table("classify").drop("label"))
+
+
+def test_a_saved_classifier_is_not_scored_on_its_own_training_unawares(cli, chamber, jsonl, english):
+    ingest(cli, chamber)
+    cli("classify", "--target", "contested", *NO_DOWNLOAD)
+    cli("split", "--test-year", 2021)
+    assert "until 2022-01-01" in cli.error("classify", "--target", "contested", "--classifier", "current")
+
+    rows = english(8, seed=5)
+    own = jsonl([*rows, rows[0] | {"label": "NA"}])
+    said = cli("classify", own, *NO_DOWNLOAD).stderr
+    assert "1 labels such as 'NA' count as empty" in said and "1 ids repeat" in said
+    assert "24 of the test documents are also training" in cli("classify", own, "--classifier", "current").stderr
+
+
+def test_a_files_labels_do_not_become_policy_areas_by_accident(cli, chamber, jsonl, english):
+    ingest(cli, chamber)
+    own = jsonl([row | {"label": f"kind {row['label']}"} for row in english(8)])
+    cli("classify", own, *NO_DOWNLOAD)
+    assert "none of its labels is a policy area" in cli.error("classify", "--classifier", "current")
+    assert cli.json("classify", "--classifier", "current", "--target", "policy-area")["target"] == "policy-area"
+    untrained = ("--model", "tfidf-encoder", "--epochs", 0, "--no-warm-start")
+    assert "trains nothing" in cli.error("classify", own, *untrained, status=2)
