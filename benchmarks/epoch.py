@@ -10,15 +10,15 @@ import torch
 
 from rollcall_cli.data.vocabulary import NAY, NOT_VOTING, YEA
 from rollcall_cli.devices import seed_torch
-from rollcall_cli.models.influence_gcn import BATCH, TRIPLETS_PER_BILL, PreferenceNetwork, fit_preferences
-from rollcall_cli.models.neural import layers
-from rollcall_cli.models.neural.members import member_attributes
 from rollcall_cli.options import LEARNED, TrainOptions
+from rollcall_cli.papers.influence_gcn import BATCH, TRIPLETS_PER_BILL, PreferenceNetwork, fit_preferences
+from rollcall_cli.papers.neural import layers
+from rollcall_cli.papers.neural.members import member_attributes
 from rollcall_cli.pipeline.engine import require
 from rollcall_cli.pipeline.model_inputs import load_inputs
 from rollcall_cli.progress import SILENT
-from rollcall_cli.store.workspace import Workspace
 from rollcall_cli.text.tokens import tokenize
+from rollcall_cli.workspace.workspace import Workspace
 
 EPOCHS = 3
 CPU = torch.device("cpu")

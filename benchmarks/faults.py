@@ -34,8 +34,8 @@ from rollcall_cli.cli.main import COMMANDS, app
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.pipeline.registry import CHAIN, STAGES
 from rollcall_cli.sample import SAMPLE_DIR
-from rollcall_cli.store.manifest import SPARE
-from rollcall_cli.store.workspace import Workspace
+from rollcall_cli.workspace.manifest import SPARE
+from rollcall_cli.workspace.workspace import Workspace
 
 Command = tuple[str, ...]
 Trial = tuple[str, Callable[[], None]]
@@ -435,12 +435,12 @@ def import_libraries(*, quick: bool) -> None:
     os.environ.update(OMP_NUM_THREADS="1", POLARS_MAX_THREADS="1", CUDA_VISIBLE_DEVICES="")
     names = [
         "filelock",
-        "rollcall_cli.store.garbage",
+        "rollcall_cli.workspace.garbage",
         "scipy.linalg",
         "threadpoolctl",
         "rollcall_cli.experiments.backtest",
         "rollcall_cli.pipeline.mending",
-        "rollcall_cli.predict.session",
+        "rollcall_cli.whip.session",
         "xgboost",
     ]
     names += [
@@ -448,7 +448,7 @@ def import_libraries(*, quick: bool) -> None:
     ]
     names += [STAGES[name].module for name in ("ingest", *CHAIN) if not (quick and name == "embed-bills")]
     if not quick:
-        names += ["gensim.models", "summa", "torch._dynamo", "rollcall_cli.models.influence_gcn"]
+        names += ["gensim.models", "summa", "torch._dynamo", "rollcall_cli.papers.influence_gcn"]
         names += ["rollcall_cli.analysis.report", "rollcall_cli.analysis.graphml"]
     for name in names:
         importlib.import_module(name)

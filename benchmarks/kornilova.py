@@ -19,8 +19,8 @@ from rollcall_cli.pipeline.chain import Chain
 from rollcall_cli.pipeline.engine import require
 from rollcall_cli.pipeline.settings import make_plan
 from rollcall_cli.progress import Printer
-from rollcall_cli.store.sharing import holding
-from rollcall_cli.store.workspace import Workspace
+from rollcall_cli.workspace.sharing import holding
+from rollcall_cli.workspace.workspace import Workspace
 
 # A Congress begins on 3 January.
 PERIOD = {"train_start": "2005-01-03", "test_start": "2013-01-03", "test_end": "2017-01-02"}

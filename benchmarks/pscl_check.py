@@ -16,11 +16,11 @@ import numpy as np
 from rollcall_cli.data.as_of import build_view
 from rollcall_cli.data.periods import choose_period
 from rollcall_cli.data.vocabulary import NAY, YEA
-from rollcall_cli.models.ideal_points import fit_ideal_points
 from rollcall_cli.options import SplitOptions
+from rollcall_cli.papers.ideal_points import fit_ideal_points
 from rollcall_cli.pipeline.engine import require
 from rollcall_cli.pipeline.loading import load_corpus
-from rollcall_cli.store.workspace import Workspace
+from rollcall_cli.workspace.workspace import Workspace
 
 LEAST_CORRELATION = 0.98
 FEWEST_VOTES = 25  # below this a position is mostly its prior, in either program

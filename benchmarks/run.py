@@ -26,7 +26,7 @@ from synthetic import write_chamber
 
 from rollcall_cli.pipeline.engine import require
 from rollcall_cli.pipeline.loading import load_view
-from rollcall_cli.store.workspace import Workspace
+from rollcall_cli.workspace.workspace import Workspace
 
 HERE = Path(__file__).parent
 USUAL_ROLLCALLS = 3000  # about what a window of the House holds

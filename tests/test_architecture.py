@@ -14,8 +14,11 @@ ROOT = Path(__file__).parent.parent
 # A package may import its own layer and those below it.
 LAYERS = (
     {"errors", "progress", "options", "devices", "sample", "__init__", "__version__", "plugins"},
-    *({name} for name in ("data", "store", "text", "graphs", "models", "evaluation", "report", "documents")),
-    *({name} for name in ("files", "sources", "fetch", "pipeline", "stages", "analysis", "experiments", "predict")),
+    *(
+        {name}
+        for name in ("data", "workspace", "text", "graphs", "models", "papers", "forecaster", "evaluation", "report")
+    ),
+    *({name} for name in ("files", "sources", "fetch", "pipeline", "stages", "analysis", "experiments", "whip")),
     {"api"},
     {"cli", "__main__"},
 )
@@ -40,7 +43,7 @@ def test_imports_run_one_way():
             assert own == "cli" or top not in ("typer", "rich"), f"{path} prints"
             if top == "rollcall_cli":
                 assert own == "__init__" or layer[rest[0]] <= layer[own], f"{path} imports {name}"
-                assert own != "store" or rest[0] in ("store", "errors"), f"{path} knows of votes"
+                assert own != "workspace" or rest[0] in ("workspace", "errors"), f"{path} knows of votes"
 
 
 def loaded_by(*args):

@@ -19,16 +19,16 @@ from rollcall_cli.evaluation.analyses.forecasts import Forecast
 from rollcall_cli.evaluation.analyses.record import Record, enough_votes, record_of
 from rollcall_cli.evaluation.scoring import baseline_rankings
 from rollcall_cli.graphs.influence import agreement, agreement_counts, influence
-from rollcall_cli.models.ideal_points import fit_ideal_points
 from rollcall_cli.options import InfluenceOptions, Selection
+from rollcall_cli.papers.ideal_points import fit_ideal_points
 from rollcall_cli.pipeline.ballot_tables import ranking_of
 from rollcall_cli.pipeline.engine import require
 from rollcall_cli.pipeline.loading import load_corpus, load_view
 from rollcall_cli.pipeline.provenance import fresh, is_sample
 from rollcall_cli.progress import SILENT, Reporter
 from rollcall_cli.sources.linking.lookup import find_member
-from rollcall_cli.store.artifact import Artifact
-from rollcall_cli.store.workspace import Workspace
+from rollcall_cli.workspace.artifact import Artifact
+from rollcall_cli.workspace.workspace import Workspace
 
 
 @dataclass(frozen=True)

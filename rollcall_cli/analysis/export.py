@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rollcall_cli.errors import RollcallError, UsageError
-from rollcall_cli.store.artifact import Artifact
-from rollcall_cli.store.files import replacing
+from rollcall_cli.workspace.artifact import Artifact
+from rollcall_cli.workspace.files import replacing
 
 if TYPE_CHECKING:
     import polars as pl

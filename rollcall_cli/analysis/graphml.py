@@ -7,7 +7,7 @@ from typing import Any
 import networkx as nx
 
 from rollcall_cli.analysis.analyze import Analysis
-from rollcall_cli.store.files import replacing
+from rollcall_cli.workspace.files import replacing
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _OF_MEMBER = ("name", "party", "state", "ideal_point", "deviation", "deviation_yea_nay")

@@ -16,8 +16,8 @@ from rollcall_cli.pipeline.provenance import fresh
 from rollcall_cli.pipeline.windows import Lineage, evaluations, latest_backtest, same_backtest
 from rollcall_cli.progress import SILENT, Reporter
 from rollcall_cli.report.overview import Findings, report_page
-from rollcall_cli.store.files import write_text
-from rollcall_cli.store.workspace import Workspace
+from rollcall_cli.workspace.files import write_text
+from rollcall_cli.workspace.workspace import Workspace
 
 _LISTED = 10
 

@@ -7,8 +7,8 @@ import polars as pl
 from rollcall_cli.data.corpus import Corpus
 from rollcall_cli.pipeline.engine import stale_because
 from rollcall_cli.progress import Reporter
-from rollcall_cli.store.artifact import Artifact, DamagedError
-from rollcall_cli.store.workspace import Workspace
+from rollcall_cli.workspace.artifact import Artifact, DamagedError
+from rollcall_cli.workspace.workspace import Workspace
 
 _TOPICS = pl.Schema({"bill_id": pl.String(), "topic": pl.Int64(), "label": pl.String()})
 _AREAS = pl.Schema({"bill_id": pl.String(), "policy_area": pl.String()})

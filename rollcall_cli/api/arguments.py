@@ -16,9 +16,9 @@ import msgspec
 
 from rollcall_cli import options as opt
 from rollcall_cli.api.frames import PathLike, Table
-from rollcall_cli.documents.options import Language, Pooling
 from rollcall_cli.errors import UsageError
 from rollcall_cli.models.catalog import Model
+from rollcall_cli.papers.documents.options import Language, Pooling
 from rollcall_cli.pipeline.settings import Overrides, plain
 
 _WORDS: dict[Any, str] = {

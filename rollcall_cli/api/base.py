@@ -20,10 +20,10 @@ from rollcall_cli.pipeline.engine import Outcome, run_stage
 from rollcall_cli.pipeline.ignored import warn_of_ignored
 from rollcall_cli.pipeline.settings import Plan, make_options, make_plan, portable
 from rollcall_cli.progress import SILENT, Printer, Reporter
-from rollcall_cli.store.artifact import DamagedError
-from rollcall_cli.store.files import replacing
-from rollcall_cli.store.sharing import holding
-from rollcall_cli.store.workspace import Workspace
+from rollcall_cli.workspace.artifact import DamagedError
+from rollcall_cli.workspace.files import replacing
+from rollcall_cli.workspace.sharing import holding
+from rollcall_cli.workspace.workspace import Workspace
 
 P = ParamSpec("P")
 T = TypeVar("T")

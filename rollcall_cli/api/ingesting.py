@@ -19,8 +19,8 @@ from rollcall_cli.pipeline.engine import as_parameters, require, run_stage
 from rollcall_cli.pipeline.registry import STAGES
 from rollcall_cli.pipeline.settings import make_options
 from rollcall_cli.sources.options import DateOrder
-from rollcall_cli.store.artifact import DamagedError
-from rollcall_cli.store.hashing import hash_path
+from rollcall_cli.workspace.artifact import DamagedError
+from rollcall_cli.workspace.hashing import hash_path
 
 if TYPE_CHECKING:
     import polars as pl

@@ -16,8 +16,8 @@ from rollcall_cli.api.results import Result
 from rollcall_cli.errors import RollcallError, UsageError
 from rollcall_cli.pipeline.engine import require
 from rollcall_cli.pipeline.status import stage_states
-from rollcall_cli.store import names
-from rollcall_cli.store.artifact import Artifact, DamagedError
+from rollcall_cli.workspace import names
+from rollcall_cli.workspace.artifact import Artifact, DamagedError
 
 if TYPE_CHECKING:
     import polars as pl
@@ -98,8 +98,8 @@ class Keeping(Base):
     def gc(self, *, dry_run: bool = False, displaced: bool = False, caches: bool = False) -> Result:
         """Delete the artifacts that nothing current or kept depends on, and idle caches. Say why each goes."""
         from rollcall_cli.pipeline.keeping import RESULTS, spared, taken
-        from rollcall_cli.store.garbage import Piece, collect_garbage, size_of
-        from rollcall_cli.store.needs import needs, readable
+        from rollcall_cli.workspace.garbage import Piece, collect_garbage, size_of
+        from rollcall_cli.workspace.needs import needs, readable
 
         workspace, results = self.workspace, () if displaced else RESULTS
         summary: dict[str, Any] = {"taken": [], "spared": [], "damaged": [], "cache_bytes": 0}
@@ -147,7 +147,7 @@ class Keeping(Base):
 
     def _restore(self, wanted: str) -> list[str]:
         """Make artifacts and their inputs current, and return those that were not."""
-        from rollcall_cli.store.needs import pointers
+        from rollcall_cli.workspace.needs import pointers
 
         lineages = [self.workspace.ancestors(artifact) for artifact in self._artifacts([wanted])]
         chosen = {artifact.key: artifact for lineage in lineages for artifact in lineage.values()}
@@ -175,7 +175,7 @@ class Keeping(Base):
 
     def _check(self) -> Iterator[Checked]:
         from rollcall_cli.pipeline.mending import Checked, check_workspace
-        from rollcall_cli.predict import ledger
+        from rollcall_cli.whip import ledger
 
         yield from check_workspace(self.workspace)
         saved = sorted(self.root.glob("ledger/[!.]*.json"))

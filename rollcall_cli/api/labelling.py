@@ -10,9 +10,9 @@ from rollcall_cli.api.arguments import DocumentArguments
 from rollcall_cli.api.base import Base, command
 from rollcall_cli.api.frames import PathLike, Table
 from rollcall_cli.api.results import StageResult
-from rollcall_cli.documents import options as doc
-from rollcall_cli.documents.checks import check_classify, check_topics
 from rollcall_cli.errors import UsageError
+from rollcall_cli.papers.documents import options as doc
+from rollcall_cli.papers.documents.checks import check_classify, check_topics
 from rollcall_cli.pipeline.documents.saved import find_classifier
 from rollcall_cli.pipeline.settings import listed
 

@@ -17,11 +17,11 @@ from rollcall_cli.options import Device
 from rollcall_cli.pipeline.engine import require
 from rollcall_cli.pipeline.registry import existing
 from rollcall_cli.pipeline.settings import Overrides, Plan
-from rollcall_cli.store.files import write_text
+from rollcall_cli.workspace.files import write_text
 
 if TYPE_CHECKING:
-    from rollcall_cli.predict.pins import Positions
-    from rollcall_cli.predict.session import Seating, Session
+    from rollcall_cli.whip.pins import Positions
+    from rollcall_cli.whip.session import Seating, Session
 
 Assumption = Literal["scheduled", "as-it-stands"]
 Day = dt.date | str
@@ -81,8 +81,8 @@ class Predicting(Base):
         positions, pins = _either(position, positions, "position"), _either(pin, pins, "pin")
         _check(html, top, text_file, file, pins, roster)
 
-        from rollcall_cli.predict import request
-        from rollcall_cli.predict.pins import parse_positions
+        from rollcall_cli.whip import request
+        from rollcall_cli.whip.pins import parse_positions
 
         question = request.Question(
             bill=bill,
@@ -140,8 +140,8 @@ class Predicting(Base):
         ingest = require(self.workspace, "ingest")
 
         from rollcall_cli.data.known import Told
-        from rollcall_cli.predict import request, schedules
-        from rollcall_cli.predict.week import as_of, find_schedule, forecast_week
+        from rollcall_cli.whip import request, schedules
+        from rollcall_cli.whip.week import as_of, find_schedule, forecast_week
 
         # The leaders made the schedule, so they have agreed to every vote on it.
         defaults = request.Question(assume=assume or "scheduled")
@@ -168,7 +168,7 @@ class Predicting(Base):
         ingest = require(self.workspace, "ingest")
 
         from rollcall_cli.pipeline.loading import load_corpus
-        from rollcall_cli.predict import ledger, tracking
+        from rollcall_cli.whip import ledger, tracking
 
         entries, damaged = ledger.read(self.root)
         for path in damaged:
@@ -178,8 +178,8 @@ class Predicting(Base):
         return TrackRecord({"entries": rows, "scores": scores, "pending": pending, "damaged": list(map(str, damaged))})
 
     def _session(self, plan: Plan, date: dt.date | None) -> Session:
-        from rollcall_cli.predict import ledger
-        from rollcall_cli.predict.session import Session
+        from rollcall_cli.whip import ledger
+        from rollcall_cli.whip.session import Session
 
         key = (self.root.absolute(), require(self.workspace, "ingest").link, plan, date, ledger.now().date())
         if self._kept is None or self._kept[0] != key or self._kept[1].collected():
@@ -200,12 +200,12 @@ class Predicting(Base):
         return listed.rows, name
 
     def _bills(self, table: Table, name: str) -> tuple[list[Any], str]:
-        from rollcall_cli.predict.request import COLUMNS, SYNONYMS
+        from rollcall_cli.whip.request import COLUMNS, SYNONYMS
 
         return self._rows(table, name, COLUMNS, "bill_id|title|text", SYNONYMS, ("bill_id", "motion"))
 
     def _pins(self, table: Table | None) -> list[Any]:
-        from rollcall_cli.predict.pins import COLUMNS, SYNONYMS, rows_of
+        from rollcall_cli.whip.pins import COLUMNS, SYNONYMS, rows_of
 
         if table is None:
             return []
@@ -217,8 +217,8 @@ class Predicting(Base):
         return rows
 
     def _seating(self, table: Table | None, committee: str | None) -> Seating:
-        from rollcall_cli.predict.rosters import COLUMNS, SYNONYMS
-        from rollcall_cli.predict.session import Seating
+        from rollcall_cli.whip.rosters import COLUMNS, SYNONYMS
+        from rollcall_cli.whip.session import Seating
 
         if table is None:
             return Seating(committee=committee)

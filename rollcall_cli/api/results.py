@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from rollcall_cli.analysis.export import TABLES, scan_table
-from rollcall_cli.store.artifact import Artifact
+from rollcall_cli.workspace.artifact import Artifact
 
 if TYPE_CHECKING:
     import polars as pl

@@ -15,7 +15,7 @@ from rollcall_cli.api.base import Base, command
 from rollcall_cli.api.frames import PathLike, Table
 from rollcall_cli.api.results import Result, StageResult
 from rollcall_cli.errors import UsageError
-from rollcall_cli.store.artifact import Artifact
+from rollcall_cli.workspace.artifact import Artifact
 
 if TYPE_CHECKING:
     import polars as pl

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from rollcall_cli.cli import render
-from rollcall_cli.documents.options import NO_ENCODER
+from rollcall_cli.papers.documents.options import NO_ENCODER
 
 SHARED: dict[str, Any] = {
     "file": (

@@ -17,8 +17,8 @@ from rollcall_cli.errors import RollcallError, UsageError
 from rollcall_cli.pipeline.chain import Chain
 from rollcall_cli.pipeline.settings import Plan
 from rollcall_cli.progress import Reporter
-from rollcall_cli.store.artifact import Artifact
-from rollcall_cli.store.workspace import Workspace
+from rollcall_cli.workspace.artifact import Artifact
+from rollcall_cli.workspace.workspace import Workspace
 
 CONNECT_SECONDS = 10
 WORKERLESS_SECONDS = 60  # how long a cluster may be without a worker; a restart takes a few

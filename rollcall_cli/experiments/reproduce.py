@@ -21,8 +21,8 @@ from rollcall_cli.pipeline.loading import load_corpus
 from rollcall_cli.pipeline.registry import CHAIN
 from rollcall_cli.pipeline.settings import Plan
 from rollcall_cli.progress import SILENT, Reporter
-from rollcall_cli.store.artifact import Artifact
-from rollcall_cli.store.workspace import Workspace
+from rollcall_cli.workspace.artifact import Artifact
+from rollcall_cli.workspace.workspace import Workspace
 
 
 def row_plans(name: str, base: Plan, *, bert: str, widths: Sequence[str]) -> tuple[Table, dict[str, Plan]]:

@@ -13,8 +13,8 @@ from rollcall_cli.experiments.parallel import SERIAL, Workers, run_plans
 from rollcall_cli.pipeline.ignored import ignored, say_ignored
 from rollcall_cli.pipeline.settings import Plan, checked, listed, parse_setting
 from rollcall_cli.progress import SILENT, Reporter
-from rollcall_cli.store.artifact import Artifact
-from rollcall_cli.store.workspace import Workspace
+from rollcall_cli.workspace.artifact import Artifact
+from rollcall_cli.workspace.workspace import Workspace
 
 _SET_BY_THE_WINDOW = ("test_year", "train_start", "test_start", "test_end", "open_ended")
 

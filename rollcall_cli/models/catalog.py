@@ -25,7 +25,7 @@ class Model(Protocol):
 
 @dataclass(frozen=True)
 class ModelEntry:
-    location: str  # module:attribute, under rollcall_cli.models
+    location: str  # module:attribute, under rollcall_cli
     description: str
     trains_on: tuple[str, ...] = ()  # stages that `train` reads besides `split`
     ratio_on: tuple[str, ...] = ()  # stages that `ratio` reads besides `train`
@@ -37,7 +37,7 @@ class ModelEntry:
 _EMBEDDED = ("embed-bills",)
 MODELS: dict[str, ModelEntry] = {
     "influence-gcn": ModelEntry(
-        "influence_gcn:InfluenceGCN",
+        "papers.influence_gcn:InfluenceGCN",
         "A graph network on who votes alike, and a BiLSTM on the bill's text",
         trains_on=("influence", "embed-bills"),
         ratio_on=("similarity",),
@@ -51,22 +51,28 @@ MODELS: dict[str, ModelEntry] = {
         settings=opt.ForecasterSettings,
     ),
     "joint-gcn": ModelEntry(
-        "joint_gcn:JointGCN",
+        "papers.joint_gcn:JointGCN",
         "A graph network on who cosponsors with whom, and an LSTM on the bill's text",
         trains_on=_EMBEDDED,
         ratio_on=("similarity",),
         settings=opt.JointGCNSettings,
     ),
-    "ideal-points": ModelEntry("spatial:IdealPoints", "Ideal points, which read no bill", settings=opt.Settings),
+    "ideal-points": ModelEntry("papers.spatial:IdealPoints", "Ideal points, which read no bill", settings=opt.Settings),
     "text-ideal-points": ModelEntry(
-        "spatial:TextIdealPoints", "Ideal points, with bills placed by text", settings=opt.Settings
+        "papers.spatial:TextIdealPoints", "Ideal points, with bills placed by text", settings=opt.Settings
     ),
     "bert-transfer": ModelEntry(
-        "transfer:SimilarityTransfer", "Votes carried over from similar bills", _EMBEDDED, settings=opt.TransferSettings
+        "papers.transfer:SimilarityTransfer",
+        "Votes carried over from similar bills",
+        _EMBEDDED,
+        settings=opt.TransferSettings,
     ),
     **{
         f"lstm-{name}": ModelEntry(
-            f"lstm_baselines:{model}", f"An MLP on an LSTM's bill vector and {members}", _EMBEDDED, settings=settings
+            f"papers.lstm_baselines:{model}",
+            f"An MLP on an LSTM's bill vector and {members}",
+            _EMBEDDED,
+            settings=settings,
         )
         for name, model, members, settings in (
             ("mlp", "LSTMWithMLP", "learned member embeddings", opt.LSTMSettings),
@@ -76,10 +82,12 @@ MODELS: dict[str, ModelEntry] = {
             ("gcn", "LSTMWithGCN", "a GCN on the cosponsor graph", opt.GCNSettings),
         )
     },
-    "always-yea": ModelEntry("baselines:AlwaysYea", "Everyone votes yea", settings=opt.Settings),
-    "party-rule": ModelEntry("baselines:PartyRule", "A fixed rule on party, motion and sponsor", settings=opt.Settings),
+    "always-yea": ModelEntry("models.baselines:AlwaysYea", "Everyone votes yea", settings=opt.Settings),
+    "party-rule": ModelEntry(
+        "models.baselines:PartyRule", "A fixed rule on party, motion and sponsor", settings=opt.Settings
+    ),
 }
-OUTSIDE = ModelEntry("own:StoredForecasts", "An object passed from Python, or a plug-in", settings=opt.Settings)
+OUTSIDE = ModelEntry("models.own:StoredForecasts", "An object passed from Python, or a plug-in", settings=opt.Settings)
 OWN = " (your own)"  # ends the name of an object passed from Python
 
 # The forecaster's groups of features, each of which `--without` can leave out.

@@ -67,7 +67,7 @@ class VoteModel(Protocol):
 
 def load_model(name: str) -> VoteModel:
     module, _, attribute = entry(name).location.partition(":")
-    return getattr(importlib.import_module(f"rollcall_cli.models.{module}"), attribute)()
+    return getattr(importlib.import_module(f"rollcall_cli.{module}"), attribute)()
 
 
 def mean_shares(probabilities: np.ndarray, seated: np.ndarray) -> np.ndarray:

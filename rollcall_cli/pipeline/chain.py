@@ -10,9 +10,9 @@ from rollcall_cli.pipeline.engine import Outcome, build, require, stale_because
 from rollcall_cli.pipeline.registry import CHAIN
 from rollcall_cli.pipeline.settings import Plan, make_options
 from rollcall_cli.progress import SILENT, Reporter
-from rollcall_cli.store.artifact import Artifact, DamagedError
-from rollcall_cli.store.needs import pointers
-from rollcall_cli.store.workspace import Workspace
+from rollcall_cli.workspace.artifact import Artifact, DamagedError
+from rollcall_cli.workspace.needs import pointers
+from rollcall_cli.workspace.workspace import Workspace
 
 # Choosing a period in one way drops what an earlier split chose in another.
 _DISPLACED = {

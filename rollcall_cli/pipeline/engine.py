@@ -17,10 +17,10 @@ from rollcall_cli.files.sizes import refuse_oversize
 from rollcall_cli.models.catalog import MODELS, OUTSIDE, entry
 from rollcall_cli.pipeline.registry import CHAIN, STAGES, Lookup
 from rollcall_cli.progress import SILENT, Reporter
-from rollcall_cli.store.artifact import Artifact, DamagedError, Draft
-from rollcall_cli.store.hashing import hash_path
-from rollcall_cli.store.manifest import Recipe
-from rollcall_cli.store.workspace import Workspace
+from rollcall_cli.workspace.artifact import Artifact, DamagedError, Draft
+from rollcall_cli.workspace.hashing import hash_path
+from rollcall_cli.workspace.manifest import Recipe
+from rollcall_cli.workspace.workspace import Workspace
 
 Options = TypeVar("Options")
 

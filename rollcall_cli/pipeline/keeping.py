@@ -9,11 +9,11 @@ from rollcall_cli.pipeline.registry import STAGES
 from rollcall_cli.pipeline.status import changed_options
 from rollcall_cli.pipeline.windows import evaluations, latest_backtest, same_backtest
 from rollcall_cli.progress import Reporter
-from rollcall_cli.store.artifact import Artifact
-from rollcall_cli.store.garbage import Piece, size_of
-from rollcall_cli.store.names import kept_names
-from rollcall_cli.store.needs import Need, inputs_of, pointers, readable
-from rollcall_cli.store.workspace import ID, Workspace
+from rollcall_cli.workspace.artifact import Artifact
+from rollcall_cli.workspace.garbage import Piece, size_of
+from rollcall_cli.workspace.names import kept_names
+from rollcall_cli.workspace.needs import Need, inputs_of, pointers, readable
+from rollcall_cli.workspace.workspace import ID, Workspace
 
 BACKTEST = "backtest"
 # A run of these displaces the last without superseding it: it may be of other documents, or for another purpose.

@@ -8,7 +8,7 @@ from rollcall_cli.data.corpus import SCHEMAS, Corpus
 from rollcall_cli.data.library import LIBRARY
 from rollcall_cli.data.periods import Period
 from rollcall_cli.data.view import View
-from rollcall_cli.store.artifact import Artifact
+from rollcall_cli.workspace.artifact import Artifact
 
 VIEW_TABLES = ("agenda", "members", "signatures")
 VIEW_MATRICES = ("party", "side", "governing", "cosponsored", "choices")

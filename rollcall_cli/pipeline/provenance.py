@@ -5,9 +5,9 @@ from pathlib import Path
 from rollcall_cli.pipeline.engine import stale_because
 from rollcall_cli.progress import Reporter
 from rollcall_cli.sample import SAMPLE_DIR
-from rollcall_cli.store.artifact import Artifact
-from rollcall_cli.store.hashing import hash_path
-from rollcall_cli.store.workspace import Workspace
+from rollcall_cli.workspace.artifact import Artifact
+from rollcall_cli.workspace.hashing import hash_path
+from rollcall_cli.workspace.workspace import Workspace
 
 
 def is_sample(ingest: Artifact) -> bool:

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from rollcall_cli import options as opt
-from rollcall_cli.documents.options import ClassifyOptions, TopicsOptions
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.files.sizes import refuse_oversize
 from rollcall_cli.models.catalog import entry, reads
+from rollcall_cli.papers.documents.options import ClassifyOptions, TopicsOptions
 from rollcall_cli.pipeline.ingest_options import IngestOptions
 from rollcall_cli.plugins import FORMATS, plugins
-from rollcall_cli.store.artifact import Artifact
+from rollcall_cli.workspace.artifact import Artifact
 
 Lookup = Callable[[str], Artifact]
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from rollcall_cli.pipeline.engine import as_parameters, stale_because
 from rollcall_cli.pipeline.registry import STAGES
-from rollcall_cli.store.artifact import Artifact, DamagedError
-from rollcall_cli.store.workspace import Workspace
+from rollcall_cli.workspace.artifact import Artifact, DamagedError
+from rollcall_cli.workspace.workspace import Workspace
 
 
 def stage_states(workspace: Workspace) -> dict[str, dict[str, Any]]:

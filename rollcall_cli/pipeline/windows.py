@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from rollcall_cli.progress import Reporter
-from rollcall_cli.store.artifact import Artifact, DamagedError
-from rollcall_cli.store.workspace import Workspace
+from rollcall_cli.workspace.artifact import Artifact, DamagedError
+from rollcall_cli.workspace.workspace import Workspace
 
 Lineage = dict[str, Artifact]
 

@@ -16,7 +16,7 @@ from rollcall_cli.sources.detect import Dispatcher
 from rollcall_cli.sources.detect_tables import Unrecognised, Waiting
 from rollcall_cli.sources.options import ReadOptions
 from rollcall_cli.sources.shelf import Shelf
-from rollcall_cli.store.cache import Cache
+from rollcall_cli.workspace.cache import Cache
 
 # In rough unpacked bytes. Starting processes costs about as much as reading four batches.
 BATCH_BYTES = 15_000_000

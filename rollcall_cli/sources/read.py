@@ -19,7 +19,7 @@ from rollcall_cli.sources.earlier import add_earlier
 from rollcall_cli.sources.motion_table import read_motions
 from rollcall_cli.sources.options import ReadOptions
 from rollcall_cli.sources.report import IngestReport
-from rollcall_cli.store.cache import Cache
+from rollcall_cli.workspace.cache import Cache
 
 _REMEDY = "`rollcall ingest --help` lists the formats."
 

@@ -13,8 +13,8 @@ from rollcall_cli.sources.collector import Collector
 from rollcall_cli.sources.options import ReadOptions
 from rollcall_cli.sources.records import Amendment, Mention, Person, RollCall
 from rollcall_cli.sources.report import IngestReport, Tally
-from rollcall_cli.store.cache import Cache
-from rollcall_cli.store.hashing import hash_file, hash_value
+from rollcall_cli.workspace.cache import Cache
+from rollcall_cli.workspace.hashing import hash_file, hash_value
 
 
 class _Records(msgspec.Struct):

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from rollcall_cli.documents.classify.protocol import Verdict, most_probable
-from rollcall_cli.documents.classify.trials import Result, check_classes, held_out_parts, score_results
-from rollcall_cli.documents.options import ClassifyOptions
 from rollcall_cli.errors import RollcallError
+from rollcall_cli.papers.documents.classify.protocol import Verdict, most_probable
+from rollcall_cli.papers.documents.classify.trials import Result, check_classes, held_out_parts, score_results
+from rollcall_cli.papers.documents.options import ClassifyOptions
 from rollcall_cli.pipeline.documents.classifiers import Trained, Trainer
 from rollcall_cli.pipeline.documents.history import check_history, record_history
 from rollcall_cli.pipeline.documents.inputs import check_vocabulary, choose_language, warn_of_unknown

@@ -11,7 +11,7 @@ from rollcall_cli.pipeline.engine import Job
 from rollcall_cli.pipeline.ingest_options import IngestOptions
 from rollcall_cli.pipeline.loading import load_corpus
 from rollcall_cli.sources.read import read_sources
-from rollcall_cli.store.cache import Cache
+from rollcall_cli.workspace.cache import Cache
 
 
 def build(job: Job[IngestOptions]) -> dict[str, Any]:

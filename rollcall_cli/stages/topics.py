@@ -9,14 +9,14 @@ import numpy as np
 import polars as pl
 
 from rollcall_cli.devices import choose_device, describe_device
-from rollcall_cli.documents.collection import headings
-from rollcall_cli.documents.options import BERT, NO_ENCODER, SENTENCE_ENCODERS, TopicsOptions
-from rollcall_cli.documents.scores import cluster_scores
-from rollcall_cli.documents.topics.description import by_size, describe_topics
-from rollcall_cli.documents.topics.discovery import ALPHAS, Discovery
-from rollcall_cli.documents.topics.graph import title_graph
-from rollcall_cli.documents.topics.inputs import make_inputs
 from rollcall_cli.errors import RollcallError
+from rollcall_cli.papers.documents.collection import headings
+from rollcall_cli.papers.documents.options import BERT, NO_ENCODER, SENTENCE_ENCODERS, TopicsOptions
+from rollcall_cli.papers.documents.scores import cluster_scores
+from rollcall_cli.papers.documents.topics.description import by_size, describe_topics
+from rollcall_cli.papers.documents.topics.discovery import ALPHAS, Discovery
+from rollcall_cli.papers.documents.topics.graph import title_graph
+from rollcall_cli.papers.documents.topics.inputs import make_inputs
 from rollcall_cli.pipeline.documents.inputs import (
     SentenceVectors,
     check_vocabulary,

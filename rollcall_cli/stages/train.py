@@ -8,7 +8,7 @@ from rollcall_cli.models.protocol import load_model
 from rollcall_cli.options import PAPER, TrainOptions
 from rollcall_cli.pipeline.engine import Job
 from rollcall_cli.pipeline.model_inputs import load_inputs, save_fit
-from rollcall_cli.store.cache import Cache
+from rollcall_cli.workspace.cache import Cache
 
 
 def build(job: Job[TrainOptions]) -> dict[str, Any]:
@@ -24,7 +24,7 @@ def build(job: Job[TrainOptions]) -> dict[str, Any]:
             "`rollcall run --preset paper` gives every stage the paper's settings."
         )
     if options.model == "forecaster" and view.period.test_end is None:
-        from rollcall_cli.models.forecaster.upcoming import fit_for_upcoming
+        from rollcall_cli.forecaster.upcoming import fit_for_upcoming
 
         fit = fit_for_upcoming(inputs, options, Cache(job.workspace.root, "fits"), job.reporter)
     else:

@@ -4,8 +4,8 @@ import networkx as nx
 import polars as pl
 import pytest
 
-from rollcall_cli.store.manifest import Recipe
-from rollcall_cli.store.workspace import Workspace
+from rollcall_cli.workspace.manifest import Recipe
+from rollcall_cli.workspace.workspace import Workspace
 
 MEMBERS = {
     "a1": ("Ann Reed", "A"),

@@ -11,7 +11,7 @@ contract = runpy.run_path(str(RELEASED / "contract.py"))
 
 def test_nothing_that_scripts_depend_on_has_gone(demo, monkeypatch):
     monkeypatch.chdir(demo.workspace.parent)
-    monkeypatch.setattr("rollcall_cli.documents.classify.tuning.FOLDS", 2)  # quicker, with the same keys
+    monkeypatch.setattr("rollcall_cli.papers.documents.classify.tuning.FOLDS", 2)  # quicker, with the same keys
     now = contract["flags"]() | contract["outputs"]()
     gone = {what: sorted(set(names.split(", ")) - now.get(what, set())) for what, names in CONTRACT.items()}
     assert not {what: names for what, names in gone.items() if names}

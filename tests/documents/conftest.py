@@ -32,8 +32,8 @@ def make_rows(subjects, each, seed, filler, glue):
 @pytest.fixture
 def short_search(monkeypatch):
     """Fewer folds and starts, for tests that are not about the search. They take most of a small run's time."""
-    monkeypatch.setattr("rollcall_cli.documents.classify.tuning.FOLDS", 2)
-    monkeypatch.setattr("rollcall_cli.documents.topics.centers.STARTS", 3)
+    monkeypatch.setattr("rollcall_cli.papers.documents.classify.tuning.FOLDS", 2)
+    monkeypatch.setattr("rollcall_cli.papers.documents.topics.centers.STARTS", 3)
 
 
 @pytest.fixture(scope="session")

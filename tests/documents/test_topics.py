@@ -6,13 +6,13 @@ import pytest
 import torch
 from scipy import sparse
 
-from rollcall_cli.documents.scores import cluster_scores
-from rollcall_cli.documents.topics.assignment import sharpen, student_t
-from rollcall_cli.documents.topics.autoencoder import pretrain
-from rollcall_cli.documents.topics.baselines import clustering_network, embedded_clustering
-from rollcall_cli.documents.topics.centers import join_pieces, merged_kmeans
-from rollcall_cli.documents.topics.fused_gcn import FusedGCN, spreader
-from rollcall_cli.documents.topics.graph import propagation, title_graph
+from rollcall_cli.papers.documents.scores import cluster_scores
+from rollcall_cli.papers.documents.topics.assignment import sharpen, student_t
+from rollcall_cli.papers.documents.topics.autoencoder import pretrain
+from rollcall_cli.papers.documents.topics.baselines import clustering_network, embedded_clustering
+from rollcall_cli.papers.documents.topics.centers import join_pieces, merged_kmeans
+from rollcall_cli.papers.documents.topics.fused_gcn import FusedGCN, spreader
+from rollcall_cli.papers.documents.topics.graph import propagation, title_graph
 from rollcall_cli.progress import SILENT
 
 SMALL = ("--widths", "32,16,16,8", "--pretrain-epochs", "3", "--epochs", "40")
@@ -67,7 +67,7 @@ def test_pieces_are_joined_by_direction_whatever_their_size():
 
 @pytest.mark.usefixtures("short_search")
 def test_centres_fitted_on_a_sample_place_every_document(monkeypatch):
-    monkeypatch.setattr("rollcall_cli.documents.topics.centers._SAMPLE", 60)
+    monkeypatch.setattr("rollcall_cli.papers.documents.topics.centers._SAMPLE", 60)
     truth = np.repeat([0, 1, 2], [120, 40, 40])
     vectors = np.eye(3, 12)[truth] + np.random.default_rng(0).normal(0, 0.05, (200, 12))
     assert cluster_scores(truth, merged_kmeans(vectors, 3, 0)) == PERFECT

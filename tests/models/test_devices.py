@@ -31,7 +31,7 @@ def test_the_stand_in_refuses_what_a_gpu_would(gpu):
 )
 def test_a_vote_model_finds_the_gpu_and_gives_the_cpus_scores(demo, gpu, tiny_encoder, model, dense_above, monkeypatch):
     # The sample's graphs are all dense; a real chamber's graph of bills is not.
-    monkeypatch.setattr("rollcall_cli.models.neural.layers._DENSE_ABOVE", dense_above)
+    monkeypatch.setattr("rollcall_cli.papers.neural.layers._DENSE_ABOVE", dense_above)
     run = ("run", "--model", model, "--encoder", tiny_encoder, *(part for q in QUICK for part in ("--set", q)))
     on_cpu = demo.json(*run, "--device", "cpu")
     with gpu:
@@ -75,7 +75,7 @@ def test_a_full_gpu_is_reported_as_such(demo, monkeypatch):
     ],
 )
 def test_a_document_model_trains_on_the_gpu(cli, gpu, tiny_encoder, command, monkeypatch):
-    monkeypatch.setattr("rollcall_cli.documents.topics.centers.STARTS", 2)
+    monkeypatch.setattr("rollcall_cli.papers.documents.topics.centers.STARTS", 2)
     name, *options = command
     bills = (SAMPLE_DIR / "bills.csv", "--text-column", "title", "--label-column", "policy_area")
     with gpu:

@@ -9,8 +9,8 @@ from hypothesis.extra.numpy import arrays
 
 from rollcall_cli.graphs.similarity import Edges
 from rollcall_cli.models.decoding import cut_order
-from rollcall_cli.models.neural import layers
-from rollcall_cli.models.neural.triplets import Triplets
+from rollcall_cli.papers.neural import layers
+from rollcall_cli.papers.neural.triplets import Triplets
 
 Y, N, A, OUT = 0, 1, 2, -1
 CPU = torch.device("cpu")

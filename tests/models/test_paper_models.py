@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from rollcall_cli.store.workspace import Workspace
+from rollcall_cli.workspace.workspace import Workspace
 
 
 def test_method_b_prefers_the_nearest_member(ingested, quick):
@@ -79,7 +79,7 @@ def test_missing_inputs_are_never_replaced_in_silence(topical, quick):
 def test_bert_transfer_reads_the_first_token_and_encodes_a_text_once(topical, monkeypatch):
     import torch
 
-    from rollcall_cli.models import transfer
+    from rollcall_cli.papers import transfer
     from rollcall_cli.text.encoders import Encoder
 
     seen = []

@@ -5,8 +5,8 @@ import pytest
 
 from rollcall_cli.data.vocabulary import NAY, NOT_VOTING, YEA
 from rollcall_cli.experiments.reproduce import gain
-from rollcall_cli.models.ideal_points import fit_ideal_points, yea_chances
-from rollcall_cli.models.walks import random_walks, walk_vectors
+from rollcall_cli.papers.ideal_points import fit_ideal_points, yea_chances
+from rollcall_cli.papers.walks import random_walks, walk_vectors
 
 
 @pytest.mark.parametrize(

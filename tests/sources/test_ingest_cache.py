@@ -11,7 +11,7 @@ from rollcall_cli.errors import RollcallError
 from rollcall_cli.sources import batches
 from rollcall_cli.sources.options import ReadOptions
 from rollcall_cli.sources.read import read_sources
-from rollcall_cli.store.cache import Cache
+from rollcall_cli.workspace.cache import Cache
 
 FILES = {
     "7.json": vote(question="On Agreeing to the Amendment"),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rollcall_cli.data.vocabulary import YEA
-from rollcall_cli.models.ideal_points import fit_ideal_points
+from rollcall_cli.papers.ideal_points import fit_ideal_points
 
 
 @dataclass(frozen=True)

@@ -13,20 +13,20 @@ import numpy as np
 import polars as pl
 
 from rollcall_cli.devices import choose_device, describe_device
-from rollcall_cli.documents.classify.bag_of_words import bag_of_words_rivals
-from rollcall_cli.documents.classify.protocol import Classifier, Verdict, most_probable
-from rollcall_cli.documents.classify.weighted_vote import WeightedVote
-from rollcall_cli.documents.collection import statistic_names, whole_texts
-from rollcall_cli.documents.options import NO_ENCODER, SENTENCE_ENCODERS, TUNED_ENCODERS, ClassifyOptions
-from rollcall_cli.documents.words import feature_words
 from rollcall_cli.errors import RollcallError, UsageError
+from rollcall_cli.papers.documents.classify.bag_of_words import bag_of_words_rivals
+from rollcall_cli.papers.documents.classify.protocol import Classifier, Verdict, most_probable
+from rollcall_cli.papers.documents.classify.weighted_vote import WeightedVote
+from rollcall_cli.papers.documents.collection import statistic_names, whole_texts
+from rollcall_cli.papers.documents.options import NO_ENCODER, SENTENCE_ENCODERS, TUNED_ENCODERS, ClassifyOptions
+from rollcall_cli.papers.documents.words import feature_words
 from rollcall_cli.pipeline.documents.inputs import SentenceVectors, record_encoder
 from rollcall_cli.pipeline.documents.saved import open_classifier
 from rollcall_cli.pipeline.engine import Job
 from rollcall_cli.text.encoders import Encoder, load_encoder
 
 if TYPE_CHECKING:
-    from rollcall_cli.documents.classify.backbone import Backbone
+    from rollcall_cli.papers.documents.classify.backbone import Backbone
 
 _AT_ONCE = 5000  # documents to label
 
@@ -91,7 +91,7 @@ class Trainer:
 
     @cached_property
     def _backbone(self) -> Backbone:
-        from rollcall_cli.documents.classify.backbone import Backbone
+        from rollcall_cli.papers.documents.classify.backbone import Backbone
 
         assert self.encoder is not None
         options, transformer = self.options, self.encoder.model[0]
@@ -118,7 +118,7 @@ class Trainer:
         if self.options.model == "weighted-vote":
             vote = WeightedVote.fit(*given, self._sentences, self.job.reporter)
             return Trained(vote, classes, statistic_names(training), self.language)
-        from rollcall_cli.documents.classify.tfidf_encoder import fit_encoder, log_loss
+        from rollcall_cli.papers.documents.classify.tfidf_encoder import fit_encoder, log_loss
 
         def test_loss(model: Classifier) -> float | None:
             if test is None or (known := test.filter(pl.col("label").is_in(classes))).is_empty():
@@ -180,7 +180,7 @@ class Trainer:
             if self._sentences and self._sentences(["width"]).shape[1:] != vote.features.arrays["sentences_mean"].shape:
                 raise KeyError("sentences_mean")
             return vote
-        from rollcall_cli.documents.classify.tfidf_encoder import TfidfEncoder
+        from rollcall_cli.papers.documents.classify.tfidf_encoder import TfidfEncoder
 
         model = TfidfEncoder.load(facts, arrays, self.language, self._backbone, self.options.batch_size)
         self._backbone.restore(model.tuned)

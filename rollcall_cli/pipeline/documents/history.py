@@ -5,11 +5,11 @@ from typing import Any
 
 import polars as pl
 
-from rollcall_cli.documents.collection import whole_texts
 from rollcall_cli.errors import RollcallError
+from rollcall_cli.papers.documents.collection import whole_texts
 from rollcall_cli.pipeline.engine import Job
-from rollcall_cli.store.artifact import Artifact
-from rollcall_cli.store.hashing import hash_value
+from rollcall_cli.workspace.artifact import Artifact
+from rollcall_cli.workspace.hashing import hash_value
 
 
 def _fingerprints(documents: pl.DataFrame) -> list[str]:

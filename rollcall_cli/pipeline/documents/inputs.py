@@ -8,16 +8,16 @@ import numpy as np
 import polars as pl
 
 from rollcall_cli.data.corpus import Corpus
-from rollcall_cli.documents.bills import bill_documents, bills_of_terms
-from rollcall_cli.documents.collection import whole_texts
-from rollcall_cli.documents.options import DocumentOptions
-from rollcall_cli.documents.tfidf import has_terms
-from rollcall_cli.documents.words import content_words, detect_language
 from rollcall_cli.errors import RollcallError
+from rollcall_cli.papers.documents.bills import bill_documents, bills_of_terms
+from rollcall_cli.papers.documents.collection import whole_texts
+from rollcall_cli.papers.documents.options import DocumentOptions
+from rollcall_cli.papers.documents.tfidf import has_terms
+from rollcall_cli.papers.documents.words import content_words, detect_language
 from rollcall_cli.pipeline.engine import Job
 from rollcall_cli.progress import Reporter
-from rollcall_cli.store.cache import Cache
 from rollcall_cli.text.encoders import Encoder
+from rollcall_cli.workspace.cache import Cache
 
 _CHUNK = 512
 _CACHED_FROM = 100  # texts; fewer are encoded again at little cost

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import msgspec
 
-from rollcall_cli.documents.options import ClassifyOptions
 from rollcall_cli.errors import RollcallError
+from rollcall_cli.papers.documents.options import ClassifyOptions
 from rollcall_cli.pipeline.registry import STAGES
-from rollcall_cli.store.artifact import Artifact
-from rollcall_cli.store.manifest import Manifest
-from rollcall_cli.store.workspace import Workspace
+from rollcall_cli.workspace.artifact import Artifact
+from rollcall_cli.workspace.manifest import Manifest
+from rollcall_cli.workspace.workspace import Workspace
 
 CURRENT = "current"
 MODEL_FILES = ("classifier.json", "classifier.npz")

@@ -6,11 +6,11 @@ from pathlib import Path
 import polars as pl
 
 from rollcall_cli.data.as_of import reveal
-from rollcall_cli.documents.classify.folds import set_aside
-from rollcall_cli.documents.contested import rollcall_documents
-from rollcall_cli.documents.options import ClassifyOptions
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.evaluation.slices import is_contested
+from rollcall_cli.papers.documents.classify.folds import set_aside
+from rollcall_cli.papers.documents.contested import rollcall_documents
+from rollcall_cli.papers.documents.options import ClassifyOptions
 from rollcall_cli.pipeline.documents.inputs import chosen_bills, readable_bills, with_committees
 from rollcall_cli.pipeline.engine import Job
 from rollcall_cli.pipeline.loading import load_corpus, load_view

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import polars as pl
 
-from rollcall_cli.documents.collection import SCHEMA, collection
-from rollcall_cli.documents.options import DocumentOptions
 from rollcall_cli.errors import RollcallError, UsageError
 from rollcall_cli.files.cells import MISSING
 from rollcall_cli.files.headers import column_name
 from rollcall_cli.files.tables import LINE, parse_numbers, read_table
+from rollcall_cli.papers.documents.collection import SCHEMA, collection
+from rollcall_cli.papers.documents.options import DocumentOptions
 from rollcall_cli.progress import Reporter
 from rollcall_cli.sources.formats.peerread import read_peerread
 

@@ -7,9 +7,9 @@ from typing import TypeVar
 import msgspec
 import polars as pl
 
-from rollcall_cli.documents.classify.statistics import Paper, abstract_statistics, paper_statistics
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.files.headers import LINE
+from rollcall_cli.papers.documents.classify.statistics import Paper, abstract_statistics, paper_statistics
 from rollcall_cli.progress import Reporter
 
 T = TypeVar("T")

@@ -1,0 +1,146 @@
+"""What the most alike of the earlier roll calls say of each group's support."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from rollcall_cli.forecaster.evidence import Evidence, Features
+from rollcall_cli.forecaster.history import DIRECTIONS, KIND, QUADRANTS, History
+from rollcall_cli.forecaster.kernels import Process, Traits, fit_weights
+from rollcall_cli.forecaster.word_vectors import unit
+
+TERMS = (
+    "", "kind", "kind regime", "kind regime year", "kind regime month", "kind regime side", "kind question",
+    "kind question question regime", "measure", "measure kind", "measure author", "kind author", "kind regime author",
+    "purpose", "purpose purpose", "purpose purpose purpose purpose", "kind regime side purpose",
+    "kind regime side purpose purpose", "kind author purpose", "kind author bill", "kind bill", "bill bill",
+    "kind regime side bill bill", "kind regime side committee", "facts", "kind facts", "near", "kind regime near",
+    "kind regime side voice", "meaning", "meaning meaning", "meaning meaning meaning meaning", "kind author meaning",
+    "kind regime side meaning", "kind regime side meaning meaning",
+)  # fmt: skip
+_MOST_REMEMBERED = 3000  # training roll calls of a family; time grows with the cube
+_MOST_WEIGHED = 900
+_CARRIED = 0.9  # how alike two majorities' habits are taken to be
+
+
+@dataclass(frozen=True)
+class Precedents:
+    """Forecasts for some roll calls, each from the days before it."""
+
+    shares: np.ndarray  # of yeas, by group
+    quadrants: np.ndarray  # each one's chance, roughly: it may be negative
+    arcs: np.ndarray  # by quadrant and group, the share on the scale of `to_arc`; in training, of the true one only
+
+    def of(self, places: np.ndarray) -> "Precedents":
+        return Precedents(self.shares[places], self.quadrants[places], self.arcs[places])
+
+
+def families(history: History) -> Iterator[tuple[str, np.ndarray]]:
+    """Roll calls are compared within three families, each of which has its own idea of what is alike."""
+    on_bill = np.isin(history.base_kind, [KIND["final"], KIND["suspension"]]) & ~history.on_amendment
+    marks = {"amendments": history.on_amendment, "bills": on_bill, "procedure": ~on_bill & ~history.on_amendment}
+    for name, marked in marks.items():
+        rows = np.flatnonzero(marked)
+        yield name, rows[max(np.searchsorted(rows, history.view.n_train) - _MOST_REMEMBERED, 0) :]
+
+
+def traits_of(evidence: Evidence, facts: np.ndarray, family: np.ndarray) -> Traits:
+    view, history = evidence.view, evidence.history
+    sample = facts[trained := family[family < view.n_train]]
+    counts = np.maximum((~np.isnan(sample)).sum(axis=0), 1)
+    mean = np.nansum(sample, axis=0) / counts
+    spread = np.sqrt(np.nansum((sample - mean) ** 2, axis=0) / counts)
+    scaled = np.nan_to_num((facts - mean) * (spread > 0) / (spread + 0.15)).clip(-4, 4)
+    scaled = (scaled / np.sqrt((spread**2 / (spread + 0.15) ** 2).sum() + 1)).astype(np.float32)
+    author = history.author if evidence.uses("sponsors") else np.full(view.agenda.height, -1)
+    keys = {"kind": history.kind, "measure": view.measure, "author": author}
+    regimes = history.regime[:, None] == np.unique(history.regime)
+    regime = np.sqrt(np.column_stack([np.full(len(regimes), _CARRIED), (1 - _CARRIED) * regimes])).astype(np.float32)
+    meanings = evidence.meanings
+    centred = unit(meanings - meanings[trained].sum(axis=0) / max(len(trained), 1))
+    voice = view.agenda["voice_ayes"].round().fill_null(-1).to_numpy().astype(int)
+    return Traits(
+        keys
+        | {"side": view.side_of(author) + 1, "voice": voice if evidence.uses("history") else np.full_like(voice, -1)},
+        evidence.words | {"regime": regime, "facts": scaled, "meaning": centred * meanings.any(axis=1, keepdims=True)},
+        {"month": view.days / 30, "year": view.days / 500, "near": scaled},
+    )
+
+
+def _targets(history: History) -> tuple[np.ndarray, np.ndarray]:
+    """First the way the vote went; then the shares on a scale that tells unanimous from nearly so."""
+    direction = np.hstack([history.shares - 0.5, np.eye(QUADRANTS)[history.quadrant] - 1 / QUADRANTS])
+    return direction, to_arc(history.shares) - _centres(history.quadrant, history.groups)
+
+
+def _centres(quadrant: np.ndarray, groups: int) -> np.ndarray:
+    centres = np.full((len(quadrant), groups), 0.5)
+    centres[:, :2] = np.where(DIRECTIONS[quadrant], 0.85, 0.15)
+    return centres
+
+
+def to_arc(shares: np.ndarray) -> np.ndarray:
+    return np.arcsin(np.sqrt(shares)) * 2 / np.pi
+
+
+def from_arc(arcs: np.ndarray) -> np.ndarray:
+    return np.sin(arcs * np.pi / 2) ** 2
+
+
+def fit_precedents(evidence: Evidence, facts: np.ndarray) -> Features:
+    """Return each family's weights of TERMS: a row for the direction, and one for the shares given the quadrant."""
+    history, weights = evidence.history, {}
+    direction, shares = _targets(history)
+    for name, family in families(history):
+        rows = family[family < evidence.view.n_train][-_MOST_WEIGHED:]
+        products = np.stack(list(traits_of(evidence, facts, family).products(TERMS, rows, rows)))
+        first = fit_weights(products, direction[rows])
+        products *= history.quadrant[rows, None] == history.quadrant[rows]
+        weights[name] = np.stack([first, fit_weights(products, shares[rows])])
+    return weights
+
+
+def recall(evidence: Evidence, facts: np.ndarray, weights: Features) -> Precedents:
+    history, rows = evidence.history, evidence.rows
+    direction = np.zeros((len(rows), history.groups + QUADRANTS), np.float32)
+    arcs = np.zeros((len(rows), QUADRANTS, history.groups), np.float32)
+    for name, family in families(history):
+        places = np.flatnonzero(np.isin(rows, family))
+        if len(places) and family[0] < len(history.choices):
+            first, *given = _recall_family(evidence, name, family, rows[places], facts, weights[name])
+            direction[places], arcs[places] = first, np.stack(given, axis=1)
+    centres = _centres(np.arange(QUADRANTS), history.groups)
+    free = centres == 0.5
+    arcs = np.clip(arcs + centres, np.where(free, 0, centres.round() / 2), np.where(free, 1, (1 + centres.round()) / 2))
+    return Precedents(direction[:, : history.groups] + 0.5, direction[:, history.groups :] + 1 / QUADRANTS, arcs)
+
+
+def _recall_family(
+    evidence: Evidence, name: str, family: np.ndarray, asking: np.ndarray, facts: np.ndarray, weights: np.ndarray
+) -> Iterator[np.ndarray]:
+    """Yield the forecasts of the direction, and then those of the shares in each quadrant."""
+    history, traits = evidence.history, traits_of(evidence, facts, family)
+    past, targets = asking if evidence.training else family[family < len(history.choices)], _targets(history)
+    likeness = traits.kernels(TERMS, weights[:, :-1], asking, past)
+    subsets = [(0, np.arange(len(past)))] + [(1, np.flatnonzero(history.quadrant[past] == q)) for q in range(QUADRANTS)]
+
+    def processes() -> Iterator[Process]:
+        among = likeness if evidence.training else traits.kernels(TERMS, weights[:, :-1], past, past)
+        for level, subset in subsets:
+            yield Process.of(among[level][np.ix_(subset, subset)], weights[level, -1], targets[level][past[subset]])
+
+    made = list(processes()) if evidence.upcoming and evidence.training else processes()
+    if evidence.upcoming:
+        kept = evidence.remembered(name, lambda: {str(i): p.coefficients() for i, p in enumerate(made)})
+        if not evidence.training:
+            yield from (likeness[level][:, subset] @ kept[str(i)] for i, (level, subset) in enumerate(subsets))
+            return
+    for (level, subset), process in zip(subsets, made, strict=True):
+        readable = np.searchsorted(past[subset], history.known[asking])
+        if evidence.training:
+            forecast = np.zeros((len(past), targets[level].shape[1]), np.float32)
+            forecast[subset] = process.forecast(None, readable[subset])
+            yield forecast
+        else:
+            yield process.forecast(likeness[level][:, subset], readable)

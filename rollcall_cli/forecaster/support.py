@@ -1,0 +1,135 @@
+"""The first level: how many of each group will vote yea, as the outcomes of earlier roll calls with a weight each.
+
+Every forecast that these are matched by was made from the days before its vote, by the rules that
+forecast a new one. So the spread of their outcomes is an honest measure of a new forecast's error.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from rollcall_cli.forecaster.evidence import Evidence, Features
+from rollcall_cli.forecaster.history import DIRECTIONS, QUADRANTS
+from rollcall_cli.forecaster.learners import Arrays, Trees, logit
+from rollcall_cli.forecaster.precedents import Precedents, to_arc
+
+HALF_LIFE_DAYS = 900
+ABSENCE_LEVELS = 20
+_FEWEST_ANALOGUES = 12
+_CORRECTED = 0.8  # how much of the gap between their forecasts and this one moves the analogues' outcomes
+_UNSEEN = 0.15  # as many roll calls as a quadrant that never came up counts for
+
+
+@dataclass(frozen=True)
+class Analogues:
+    """Ways that one roll call could go."""
+
+    arcs: np.ndarray  # by way and group: the share of yeas, on the scale of `to_arc`
+    weights: np.ndarray
+    quadrant: np.ndarray
+
+
+@dataclass(frozen=True)
+class Support:
+    """Forecasts for some roll calls."""
+
+    chances: np.ndarray  # of each quadrant
+    precedents: Precedents
+    absence: np.ndarray  # the share absent, at ABSENCE_LEVELS equally likely levels
+    on_amendment: np.ndarray
+    model: Arrays
+
+    def analogues(self, index: int) -> Analogues:
+        parts = [self._in_quadrant(index, quadrant) for quadrant in range(QUADRANTS)]
+        arcs, weights = (np.concatenate(part) for part in zip(*parts, strict=True))
+        return Analogues(arcs, weights, np.repeat(np.arange(QUADRANTS), [len(part[1]) for part in parts]))
+
+    def _in_quadrant(self, index: int, quadrant: int) -> tuple[np.ndarray, np.ndarray]:
+        model, expected = self.model, self.precedents.arcs[index, quadrant]
+        rows = np.flatnonzero(model["quadrant"] == quadrant)
+        if len(rows) < _FEWEST_ANALOGUES:  # the other quadrants say how united each group tends to be
+            rows = np.arange(len(model["quadrant"]))[-400:]
+        mirrored = np.zeros(model["arcs"][rows].shape, bool)
+        mirrored[:, :2] = DIRECTIONS[model["quadrant"][rows]] != DIRECTIONS[quadrant]
+        arcs, forecast = (np.where(mirrored, 1 - model[name][rows], model[name][rows]) for name in ("arcs", "forecast"))
+        context = _context(self.precedents.quadrants[[index], quadrant], self.on_amendment[[index]])
+        distance = ((forecast - expected) ** 2).sum(axis=1) + ((model["context"][rows] - context) ** 2).sum(axis=1)
+        reach = np.sort(distance)[min(int(1.5 * np.sqrt(len(rows))) + 3, len(rows) - 1)] + 1e-6
+        near = distance < 5 * reach
+        weights = np.exp(-distance[near] / reach) * model["recency"][rows[near]]
+        weights /= weights.sum()
+        arcs = (arcs[near] + _CORRECTED * (expected - weights @ forecast[near])).clip(0, 1)
+        arcs[:, :2] = np.where(DIRECTIONS[quadrant], arcs[:, :2].clip(0.501), arcs[:, :2].clip(max=0.499))
+        return arcs, weights * self.chances[index, quadrant]
+
+
+def recency(days: np.ndarray) -> np.ndarray:
+    weights = 0.5 ** ((days.max() - days) / HALF_LIFE_DAYS)
+    return weights / weights.mean()
+
+
+def features_of(facts: Features, precedents: Precedents) -> Features:
+    described = facts | {f"precedents_share_{group}": values for group, values in enumerate(precedents.shares.T)}
+    return described | {f"precedents_quadrant_{place}": values for place, values in enumerate(precedents.quadrants.T)}
+
+
+def fit_support(evidence: Evidence, features: Features, precedents: Precedents, seed: int) -> Arrays:
+    history, rows = evidence.history, evidence.rows
+    weights, quadrant = recency(evidence.view.days[rows]), history.quadrant
+    calibration = _calibrate(precedents.quadrants, quadrant, weights)
+    common = {"seed": seed, "subsample": 0.7, "min_child_weight": 2}
+    trees = Trees.fit(
+        features, quadrant, lambda _: _margins(precedents.quadrants, calibration) / 2, weights, [110],
+        objective="multi:softprob", num_class=QUADRANTS, eta=0.06, max_depth=5, reg_lambda=5, colsample_bynode=0.15,
+        **common,
+    )  # fmt: skip
+    usual = logit(np.average(history.absence, weights=weights))
+    absence = Trees.fit(
+        features, history.absence, lambda shifts: shifts + usual, weights, [120],
+        eta=0.06, max_depth=4, reg_lambda=3, colsample_bynode=0.4, **common,
+    )  # fmt: skip
+    ratios = history.absence / special.expit(usual + absence.shifts(features))
+    levels = np.quantile(ratios, (np.arange(ABSENCE_LEVELS * 10) + 0.5) / ABSENCE_LEVELS / 10)
+    return {
+        "calibration": calibration,
+        "boosted": trees.saved,
+        "absence": absence.saved,
+        "usual_absence": usual,
+        "absence_levels": levels.reshape(ABSENCE_LEVELS, -1).mean(axis=1),
+        "quadrant": quadrant,
+        "arcs": to_arc(history.shares),
+        "forecast": precedents.arcs[rows, quadrant],
+        "context": _context(precedents.quadrants[rows, quadrant], history.on_amendment[rows]),
+        "recency": weights,
+    }
+
+
+def apply_support(evidence: Evidence, features: Features, precedents: Precedents, model: Arrays) -> Support:
+    margins = _margins(precedents.quadrants, model["calibration"])
+    boosted = margins / 2 + Trees(model["boosted"]).shifts(features).reshape(margins.shape)
+    chances = special.softmax((margins + boosted) / 2, axis=1) + _UNSEEN / (len(model["quadrant"]) + 1)
+    absence = special.expit(model["usual_absence"] + Trees(model["absence"]).shifts(features))
+    levels = (absence[:, None] * model["absence_levels"]).clip(1e-4, 0.9)
+    on_amendment = evidence.history.on_amendment[evidence.rows]
+    return Support(chances / chances.sum(axis=1, keepdims=True), precedents, levels, on_amendment, model)
+
+
+def _context(chance: np.ndarray, on_amendment: np.ndarray) -> np.ndarray:
+    """A vote that goes a surprising way tends to be a close one, and amendments divide parties as bills do not."""
+    return np.column_stack([0.15 * chance, 0.05 * on_amendment])
+
+
+def _margins(rough: np.ndarray, calibration: np.ndarray) -> np.ndarray:
+    rough = rough.clip(0, 1)
+    return (1 + calibration[0]) * np.log(rough + 0.05) + calibration[1] * rough + calibration[2:]
+
+
+def _calibrate(rough: np.ndarray, quadrant: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    from scipy.optimize import minimize
+
+    def loss(calibration: np.ndarray) -> float:
+        chances = special.log_softmax(_margins(rough.astype(float), calibration), axis=1)
+        return calibration @ calibration / 2 - weights @ chances[np.arange(len(rough)), quadrant]
+
+    return minimize(loss, np.zeros(2 + QUADRANTS)).x

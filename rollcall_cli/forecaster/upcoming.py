@@ -1,0 +1,93 @@
+"""Training for votes not yet held. A day's new votes need no new fit, and a forecast no second look at history."""
+
+import datetime as dt
+import hashlib
+from dataclasses import asdict, replace
+
+import numpy as np
+import polars as pl
+import xgboost
+
+from rollcall_cli import __version__
+from rollcall_cli.data.periods import quarter_of
+from rollcall_cli.data.view import View
+from rollcall_cli.forecaster.evidence import Features, under
+from rollcall_cli.forecaster.model import DESIGN, Forecaster, forecast
+from rollcall_cli.forecaster.titles import fit_titles
+from rollcall_cli.models.protocol import Fit, Inputs
+from rollcall_cli.options import TrainOptions
+from rollcall_cli.progress import Reporter
+from rollcall_cli.workspace.cache import Cache
+
+_ENOUGH = 0.85  # of the roll calls must precede the quarter for the fit to do without the rest
+_KEPT_FITS = 8
+
+
+def fit_for_upcoming(inputs: Inputs, options: TrainOptions, cache: Cache, reporter: Reporter) -> Fit:
+    """The settings are fitted on the votes before the current quarter. The memory holds every vote."""
+    view = inputs.view
+    quarter = quarter_of(view.agenda["date"][-1])
+    if options.graph_model or (view.agenda["date"] < quarter).sum() < _ENOUGH * view.n_train:
+        fit = _fit(inputs, options, reporter)
+    else:
+        earlier = _before(view, quarter)
+        key = [_fingerprint(earlier), asdict(options), DESIGN, __version__, xgboost.__version__, np.__version__]
+        if (kept := cache.get(key)) is None:
+            fit = _fit(Inputs(earlier), options, reporter)
+            cache.put(
+                key, {"about": [fit.facts, fit.summary]} | {name: np.asarray(a) for name, a in fit.arrays.items()}
+            )
+            cache.trim(_KEPT_FITS)
+        else:
+            facts, summary = kept.pop("about")
+            fit = Fit(kept, facts, summary)
+    memory: Features = {}
+    forecast(Inputs(_rehearsal(view)), fit, memory)
+    fit.arrays |= under("memory", memory)
+    return fit
+
+
+def _fit(inputs: Inputs, options: TrainOptions, reporter: Reporter) -> Fit:
+    fit = Forecaster().fit(inputs, options, reporter)
+    fit.arrays |= under("titles", fit_titles(inputs.view))
+    return fit
+
+
+def _before(view: View, day: dt.date) -> View:
+    rows = slice(int((view.agenda["date"] < day).sum()))
+    sat = view.seated[rows].sum(axis=0) > 0
+    members = view.members.filter(pl.Series(sat))
+    among = pl.col("member_id").is_in(members["member_id"].to_list())
+    bills = view.bills.filter(pl.col("introduced") < day)
+    return replace(
+        view,
+        period=replace(view.period, test_start=day),
+        agenda=view.agenda[rows].with_columns(role=pl.lit("train")),
+        members=members,
+        parties=view.parties[: view.party[rows].max() + 1],
+        governing=view.governing[rows],
+        signatures=view.signatures.filter(among, pl.col("date") < day),
+        bills=bills.with_columns(taken_up=pl.when(pl.col("taken_up") < day).then("taken_up")),
+        careers=view.careers.filter(among),
+        **{name: getattr(view, name)[rows, sat] for name in ("party", "side", "cosponsored", "choices")},
+    )
+
+
+def _fingerprint(view: View) -> str:
+    digest = hashlib.sha256(repr((view.period, view.parties, view.choices.shape, pl.__version__)).encode())
+    for table in (view.agenda, view.members, view.signatures, view.bills, view.careers):
+        digest.update(table.hash_rows().to_numpy().tobytes())
+    for matrix in (view.party, view.side, view.governing, view.cosponsored, view.choices):
+        digest.update(matrix.tobytes())
+    return digest.hexdigest()
+
+
+def _rehearsal(view: View) -> View:
+    """Add a vote of each family to the view. Forecasting them fills the memory."""
+    motions = pl.Series(["amendment", "passage", "procedural"])
+    rows = np.append(np.arange(view.n_train), [view.n_train - 1] * len(motions))
+    added = view.agenda[rows[view.n_train :]].with_columns(
+        motion=motions, purpose=pl.lit(None, pl.String), date=pl.lit(view.period.test_start), role=pl.lit("test")
+    )
+    matrices = {name: getattr(view, name)[rows] for name in ("party", "side", "governing", "cosponsored")}
+    return replace(view, agenda=pl.concat([view.agenda, added]), **matrices)

@@ -1,0 +1,154 @@
+"""One forecast vote, and its whip count for whatever the user knows."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from math import fsum
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from rollcall_cli.data.known import POSITIONS, Told
+from rollcall_cli.data.view import View
+from rollcall_cli.data.vocabulary import CLASSES, NAY, YEA
+from rollcall_cli.errors import RollcallError
+from rollcall_cli.forecaster import explain
+from rollcall_cli.forecaster.joint import Count, Given, JointModel
+from rollcall_cli.forecaster.model import Forecast
+from rollcall_cli.whip import calls, similar
+
+_IN_DOUBT = 0.4  # how far from even odds a swing member may be
+_FAR = 0.05  # of the members: how many other votes the pins must move before the user is told
+
+
+def check_told(told: Told, seated: pl.DataFrame) -> None:
+    """Refuse pins that leave a party no way to keep its position."""
+    members, parties = seated["member_id"].to_list(), seated["party"].to_list()
+    for party, position in told.positions.items():
+        bench = [member for member, theirs in zip(members, parties, strict=True) if theirs == party]
+        pins = [told.pins[member] for member in bench if member in told.pins]
+        chances = [pin for pin in pins if pin is not None]
+        voters = len(bench) - pins.count(None)
+        for word, votes in (("yea", fsum(chances)), ("nay", fsum(1 - pin for pin in chances))):
+            if position != word and votes > voters * (0.75 if position == "split" else 0.5):
+                raise RollcallError(
+                    f"--position {party}={position} contradicts --pin, which has {votes:.0f} of that party's "
+                    f"{voters} voters as {word}. Change one of them."
+                )
+
+
+@dataclass(frozen=True)
+class Ballot:
+    """All that does not depend on what is told, so that a what-if costs one count."""
+
+    made: Forecast
+    index: int
+    joint: JointModel
+    seated: pl.DataFrame  # in the order of the view's members
+    about: dict[str, Any]  # the keys of the result that describe the vote
+    precedents: pl.DataFrame
+    _unpinned: dict[frozenset[tuple[str, str]], np.ndarray] = field(default_factory=dict, init=False)
+
+    @property
+    def _view(self) -> View:
+        return self.made.evidence.view
+
+    @cached_property
+    def _members(self) -> list[dict[str, Any]]:
+        return self.seated.to_dicts()
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {member["member_id"]: place for place, member in enumerate(self._members)}
+
+    @cached_property
+    def _benches(self) -> dict[str, np.ndarray]:
+        """The places of each party's counted members, the largest party first."""
+        counted = self.seated.with_row_index("place").filter(self.joint.rule.counted).group_by("party").agg("place")
+        ordered = counted.sort(pl.col("place").list.len(), "party", descending=[True, False])
+        return {party: np.array(places) for party, places in ordered.rows()}
+
+    @cached_property
+    def _reasons(self) -> calls.Reasons:
+        return calls.reasons_for(self.made, self.index)
+
+    def _given(self, told: Told) -> Given:
+        size = len(self._members)
+        given = Given(np.full(len(self._view.parties), -1), np.full(size, np.nan), np.zeros(size, bool), told.public)
+        for party, position in told.positions.items():
+            given.positions[self._view.parties.index(party)] = POSITIONS.index(position)
+        for member, pin in told.pins.items():
+            given.absent[self._places[member]] = pin is None
+            given.pins[self._places[member]] = np.nan if pin is None else pin
+        return given
+
+    def count(self, told: Told, place: int | None, top: int) -> dict[str, Any]:
+        """`place` is that of a member to explain."""
+        count = self.joint.count(self._given(told))
+        chances, counted = count.probabilities, np.flatnonzero(self.joint.rule.counted)
+        members = [
+            {**member, "p_yea": yea, "p_nay": nay, "p_not_voting": neither, "pinned": False, "pin": None}
+            for member, (yea, nay, neither) in zip(self._members, chances.tolist(), strict=True)
+        ]
+        for member, pin in told.pins.items():
+            members[self._places[member]] |= {"pinned": True, "pin": pin}
+        doubt = np.abs(chances[:, YEA] / np.maximum(chances[:, YEA] + chances[:, NAY], 1e-12) - 0.5)
+        swing = counted[np.argsort(doubt[counted], kind="stable")]
+        to_call = calls.calls(members, self._benches, count, dict(told.positions), self._reasons, top)
+        defectors = (member for party in to_call if party["line"] != "split" for member in party["members"])
+        result = self.about | {
+            "positions": dict(told.positions),
+            "pins_are": ("public" if told.public else "fair") if told.pins else None,
+            "votes_needed": count.tally.needed,
+            "expected_yeas": float(chances[counted, YEA].sum()),
+            "interval": [count.tally.low, count.tally.high],
+            "p_pass": count.tally.p_pass,
+            "tally": count.tally.distribution.tolist(),
+            "parties": [
+                {"party": party, "seats": len(places)}
+                | {f"expected_{CLASSES[choice]}s": float(chances[places, choice].sum()) for choice in (YEA, NAY)}
+                for party, places in self._benches.items()
+            ],
+            "members": [members[at] for at in counted[np.argsort(-chances[counted, YEA], kind="stable")].tolist()],
+            "swing": [members[at] for at in swing[doubt[swing] < _IN_DOUBT].tolist() if not members[at]["pinned"]][
+                :top
+            ],
+            "calls": to_call,
+            "defectors": sorted(defectors, key=lambda member: -member["p_defect"])[:top],
+            "notes": [*self._of_pins(told, count), *self.about["notes"]],
+        }
+        if place is not None:
+            column = int(np.flatnonzero(self.made.evidence.seated[self.index])[place])
+            peers = chances[self.joint.group == self.joint.group[place]].sum(axis=0)
+            result["member"] = members[place] | {
+                "side_support": float(peers[YEA] / max(peers[YEA] + peers[NAY], 1e-12)),
+                "reasons": explain.reasons(self.made, self.index, count.quadrant, column),
+                "similar": similar.votes_on(self._view, self.precedents, column),
+            }
+        return result
+
+    def _of_pins(self, told: Told, count: Count) -> list[str]:
+        """Say where the pins do more than a user may have meant."""
+        if not told.pins:
+            return []
+        notes, chances = [], count.probabilities
+        for party, position in told.positions.items():
+            yeas, nays = chances[self._benches.get(party, [])][:, [YEA, NAY]].sum(axis=0)
+            if {"yea": yeas < nays, "nay": nays < yeas, "split": min(yeas, nays) < (yeas + nays) / 4}[position]:
+                notes.append(
+                    f"Caution: the pins outweigh --position {party}={position}. "
+                    f"That party is counted at {yeas:.0f} yeas and {nays:.0f} nays."
+                )
+        if told.public:
+            return notes
+        if (key := frozenset(told.positions.items())) not in self._unpinned:
+            self._unpinned[key] = self.joint.count(self._given(Told(told.positions))).probabilities[:, YEA]
+        silent = self.joint.rule.counted.copy()
+        silent[[self._places[member] for member in told.pins]] = False
+        moved = (chances[:, YEA] - self._unpinned[key])[silent].sum()
+        if abs(moved) >= max(_FAR * self.joint.rule.counted.sum(), 2):
+            notes.append(
+                f"Read as a fair sample, the pins {'add' if moved > 0 else 'take away'} {abs(moved):.0f} yeas among "
+                "the other members. If only they have spoken up, add --pins-are public."
+            )
+        return notes

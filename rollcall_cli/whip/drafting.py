@@ -1,0 +1,226 @@
+"""Writing a user's question as a roll call, so that it is read as any other is."""
+
+import datetime as dt
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import polars as pl
+
+from rollcall_cli.data.agenda import SUMMARY_CHARACTERS
+from rollcall_cli.data.corpus import Corpus
+from rollcall_cli.data.periods import DAY
+from rollcall_cli.data.view import View
+from rollcall_cli.errors import RollcallError
+from rollcall_cli.sources.conventions import congress
+from rollcall_cli.sources.conventions.motions import is_rule
+from rollcall_cli.sources.linking.lookup import find_bill, find_member
+from rollcall_cli.whip.request import Question
+from rollcall_cli.whip.seating import Roster
+
+_NOMINATION = re.compile(r"\bnominat|, of [\w ]+, to be |^[^,]+ to be (an? |the )?[A-Z]|^Nominat")
+_MAJORITY_CLOTURE = dt.date(2013, 11, 21)
+_DRAFT = "(draft)"
+_CONSTITUTIONAL = re.compile(r"proposing an? .*amendment to the constitution", re.IGNORECASE)
+_OF_BILL = ("bill_id", "term", "measure_type", "introduced", "title", "short_title", "sponsor_id")
+_DATED = (("summaries", "date"), ("actions", "date"), ("cosponsors", "joined"), ("cosponsors", "withdrawn"))
+
+
+@dataclass(frozen=True)
+class Upcoming:
+    bill_id: str | None
+    record: dict[str, Any]  # the bill's, with the user's changes
+    rollcall: dict[str, Any]  # as `with_upcoming` takes it
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Drafter:
+    corpus: Corpus
+    view: View
+    date: dt.date | None
+    _questions: dict[tuple[str, str | None], str | None] = field(default_factory=dict, init=False)
+
+    def draft(self, question: Question, roster: Roster) -> Upcoming:
+        view = self.view
+        notes: list[str] = []
+
+        def member_id(name: str | None) -> str | None:
+            return (
+                roster.members["member_id"][find_member(roster.members.to_dicts(), name, among=roster.among)]
+                if name
+                else None
+            )
+
+        bill_id = find_bill(self._bill_ids, question.bill, self._term) if question.bill else None
+        day = self.date or self._next_sitting(bill_id)
+        record, changes = self._record(bill_id, day, notes)
+        if question.title:
+            changes["title"] = question.title
+        if question.sponsor:
+            changes["sponsor_id"] = member_id(question.sponsor)
+        record |= {"short_title": None} if question.title else {}
+        record |= changes
+        if question.text and len(question.text) > SUMMARY_CHARACTERS:
+            notes.append(
+                f"Only the first {SUMMARY_CHARACTERS:,} characters of the text are read; a summary works best."
+            )
+        motion, text = (
+            question.motion or _usual_motion(view, record),
+            question.text and question.text[:SUMMARY_CHARACTERS],
+        )
+        if motion == "amendment":
+            changes["purpose"] = text
+            if not text and view.agenda["purpose"].count():
+                notes.append("The amendment's wording is not known. Give it with --text-file.")
+            if not question.mover and (view.mover >= 0).any():
+                notes.append("An amendment's author says most about how it will go. Name one with --mover.")
+        else:
+            changes["summary"] = text
+            if not record["sponsor_id"] and (view.sponsor >= 0).any():
+                notes.append(
+                    "No sponsor is known, and the sponsor's side is among the best clues. Name one with --sponsor."
+                )
+        if motion not in view.agenda["motion"]:
+            notes.append(f"The model has seen no {motion} vote in this chamber, so this forecast is a rough guess.")
+        rollcall = self._rollcall(record, motion, day) | self._threshold(question, record, motion, day, notes) | changes
+        signed, mover = [member_id(name) for name in question.cosponsors], member_id(question.mover)
+        if mover and motion != "amendment" and self._seldom_has_mover(motion):
+            mover = None
+            notes.append(f"--mover had no effect: {motion} votes have none. For an amendment, add --motion amendment.")
+        return Upcoming(bill_id, record, rollcall | {"mover_id": mover, "cosponsors": signed}, notes)
+
+    def _seldom_has_mover(self, motion: str) -> bool:
+        """Where other motions have one. The model would take the mover for the bill's author."""
+        named, alike = self.view.mover >= 0, (self.view.agenda["motion"] == motion).to_numpy()
+        return bool(named.any() and named[alike].sum() < 0.05 * alike.sum())
+
+    def as_amendment(self, upcoming: Upcoming) -> dict[str, Any]:
+        """The same words, offered to some other bill by the sponsor."""
+        record, asked = upcoming.record, upcoming.rollcall
+        words = ". ".join(filter(None, (record["title"], asked.get("summary"))))
+        offered = {"bill_id": None, "mover_id": record["sponsor_id"], "purpose": words or None}
+        return (
+            self._rollcall(record, "amendment", asked["date"])
+            | {"threshold": "1/2", "threshold_base": "voting"}
+            | offered
+        )
+
+    def _rollcall(self, record: dict[str, Any], motion: str, day: dt.date) -> dict[str, Any]:
+        return {name: record[name] for name in ("bill_id", "term", "measure_type")} | {
+            "rollcall_id": "(upcoming)",
+            "date": day,
+            "motion": motion,
+            "question": self._usual_question(motion, record["measure_type"]),
+            "subject": None if motion == "amendment" else record["short_title"] or record["title"],
+        }
+
+    def _usual_question(self, motion: str, measure_type: str | None) -> str | None:
+        if (motion, measure_type) not in self._questions:
+            alike = self.view.agenda.select("motion", "measure_type", "question").filter(motion=motion)
+            same_type = alike.filter(pl.col("measure_type").eq_missing(measure_type))
+            self._questions[motion, measure_type] = _commonest(same_type if same_type.height else alike, "question")
+        return self._questions[motion, measure_type]
+
+    def _threshold(
+        self, question: Question, record: dict[str, Any], motion: str, day: dt.date, notes: list[str]
+    ) -> dict[str, Any]:
+        period = self.view.period
+        threshold, base = _usual_threshold(self.view, motion, record)
+        if motion == "cloture" and period.us_congress and not question.threshold:
+            if _NOMINATION.search(record["title"] or "") and day >= _MAJORITY_CLOTURE:
+                threshold, base = "1/2", "voting"
+            notes.append(
+                f"Cloture is taken to need {threshold}: 3/5 on legislation, 1/2 on a nomination. See --threshold."
+            )
+        if question.threshold and question.threshold != threshold and period.us_congress:
+            base = congress.threshold(question.threshold, period.chamber, motion)[1]
+        return {
+            "threshold": question.threshold or threshold,
+            "threshold_base": question.base or base,
+            "threshold_assumed": question.threshold is None,
+        }
+
+    @cached_property
+    def _bills(self) -> pl.DataFrame:
+        return self.corpus.bills.select(_OF_BILL).collect()
+
+    @cached_property
+    def _bill_ids(self) -> pl.Series:
+        tables = (self._bills.lazy(), self.corpus.rollcalls)
+        return pl.concat(table.select("bill_id").drop_nulls() for table in tables).collect().to_series()
+
+    @cached_property
+    def _term(self) -> str | None:
+        """The latest term that had begun, by its roll calls or its bills: a new one has bills first."""
+        held = self.corpus.rollcalls.filter(chamber=self.view.period.chamber).select("term", "date")
+        dated = pl.concat([held, self._bills.lazy().select("term", date="introduced")]).drop_nulls()
+        starts = dated.group_by("term").agg(pl.col("date").min()).filter(pl.col("date") <= (self.date or dt.date.max))
+        terms = starts.sort("date", "term").collect()["term"]
+        return terms[-1] if len(terms) else None
+
+    @cached_property
+    def _latest_news(self) -> dict[str, dt.date]:
+        """By bill, the last day on its record, where that is after the last roll call."""
+        tables = self.corpus.tables()
+        days = [tables[name].select("bill_id", day=column) for name, column in (("bills", "introduced"), *_DATED)]
+        news = pl.concat(days).filter(pl.col("day") >= self.view.period.test_start).group_by("bill_id").max()
+        return dict(news.collect().rows())
+
+    def _next_sitting(self, bill_id: str | None) -> dt.date:
+        """The chamber's usual weekday (it bears on absence) that first follows everything on record."""
+        day = (
+            self._latest_news[bill_id] + DAY
+            if bill_id and bill_id in self._latest_news
+            else self.view.period.test_start
+        )
+        return day + DAY * ((self.view.agenda["date"].dt.weekday().mode().sort()[0] - day.isoweekday()) % 7)
+
+    def _record(self, bill_id: str | None, day: dt.date, notes: list[str]) -> tuple[dict[str, Any], dict[str, Any]]:
+        """Return a bill's record, and what must be added to it because the corpus lacks it."""
+        blank, agenda = dict.fromkeys(_OF_BILL), self.view.agenda
+        if bill_id is None:
+            usual = _commonest(agenda.filter(pl.col("motion").is_in(["passage", "other"])), "measure_type")
+            return blank | {"bill_id": _DRAFT, "term": agenda["term"][-1], "measure_type": usual}, {}
+        if (place := self._bills["bill_id"].index_of(bill_id)) is not None:
+            record = self._bills.row(place, named=True)
+            if record["introduced"] and record["introduced"] > day:
+                raise RollcallError(
+                    f"{bill_id} was introduced on {record['introduced']}, so nothing was known of it on {day}. "
+                    "Give a later --date, or describe it as a draft with --title."
+                )
+            return record, {}
+        # A roll call's subject is known on its day, but not before.
+        mentions = self.corpus.rollcalls.filter(pl.col("bill_id") == bill_id, pl.col("date") <= day).collect()
+        if mentions.is_empty():
+            raise RollcallError(
+                f"Nothing was known of {bill_id} on {day}. Give a later --date, or --title instead of --bill."
+            )
+        notes.append(f"The corpus has no record of {bill_id}, so the forecast rests on its roll calls' subject.")
+        subject = _commonest(mentions.filter(pl.col("motion") != "amendment"), "subject")
+        return blank | mentions.select("bill_id", "term", "measure_type").row(-1, named=True), {"title": subject}
+
+
+def _commonest(table: pl.DataFrame, column: str) -> Any:
+    modes = table[column].drop_nulls().mode().sort()
+    return modes[0] if len(modes) else None
+
+
+def _usual_motion(view: View, record: dict[str, Any]) -> str:
+    motions = set(view.agenda["motion"])
+    if "rule" in motions and record["measure_type"] == "hres" and is_rule(record["title"]):
+        return "rule"
+    return "other" if "other" in motions and "passage" not in motions else "passage"
+
+
+def _usual_threshold(view: View, motion: str, record: dict[str, Any]) -> tuple[str, str]:
+    if view.period.us_congress:
+        if motion == "passage" and _CONSTITUTIONAL.search(record["title"] or ""):
+            return "2/3", "voting"
+        return congress.threshold(None, view.period.chamber, motion)[:2]
+    alike = view.agenda.filter(motion=motion)
+    if alike.is_empty():
+        return congress.threshold(None, "", motion)[0], _commonest(view.agenda, "threshold_base")
+    threshold = _commonest(alike, "threshold")
+    return threshold, _commonest(alike.filter(pl.col("threshold") == threshold), "threshold_base")

@@ -1,0 +1,197 @@
+"""Training the forecaster on everything before a day, and asking it about votes on that day."""
+
+import datetime as dt
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from rollcall_cli.data.as_of import with_upcoming
+from rollcall_cli.data.known import Told
+from rollcall_cli.data.periods import DAY, choose_period
+from rollcall_cli.errors import RollcallError
+from rollcall_cli.forecaster import standing
+from rollcall_cli.forecaster.evidence import part
+from rollcall_cli.forecaster.joint import JointModel
+from rollcall_cli.forecaster.model import Forecast, forecast
+from rollcall_cli.models.protocol import Inputs
+from rollcall_cli.pipeline.chain import Chain
+from rollcall_cli.pipeline.engine import Outcome, require
+from rollcall_cli.pipeline.loading import load_corpus, load_view
+from rollcall_cli.pipeline.model_inputs import load_trained
+from rollcall_cli.pipeline.provenance import is_sample
+from rollcall_cli.pipeline.settings import Plan
+from rollcall_cli.progress import SILENT, Reporter
+from rollcall_cli.report.sentence import ON_THE_BILL
+from rollcall_cli.sources.linking.lookup import find_member
+from rollcall_cli.whip.caveats import cautions, caveats
+from rollcall_cli.whip.counting import Ballot, check_told
+from rollcall_cli.whip.drafting import Drafter, Upcoming
+from rollcall_cli.whip.request import Question
+from rollcall_cli.whip.seating import Roster
+from rollcall_cli.whip.similar import results_of, similar_bills
+from rollcall_cli.workspace.workspace import Workspace
+
+_NOTHING = Told()
+_PERSON = ("member_id", "name", "party")
+
+
+@dataclass(eq=False)
+class Vote:
+    """A question, checked and written as a roll call."""
+
+    upcoming: Upcoming
+    assume: str | None
+    roster: Roster
+    seated: pl.DataFrame  # the voters
+    ballot: Ballot | None = field(default=None, repr=False)
+
+    @property
+    def bill_id(self) -> str | None:
+        return self.upcoming.bill_id
+
+    @property
+    def day(self) -> dt.date:
+        return self.upcoming.rollcall["date"]
+
+    @property
+    def motion(self) -> str:
+        return self.upcoming.rollcall["motion"]
+
+
+class Counter:
+    """Counts votes not yet held. Nothing is trained before the first count, so every input can be checked first."""
+
+    def __init__(
+        self, workspace: Workspace, plan: Plan, date: dt.date | None = None, reporter: Reporter = SILENT
+    ) -> None:
+        self.workspace, self.date, self.ingest = workspace, date, require(workspace, "ingest")
+        self.corpus = load_corpus(self.ingest)
+        plan = plan.set("train", model="forecaster").set("split", open_ended=True, test_start=date)
+        plan = plan.set("split", information="live", text="as-of")
+        period = choose_period(self.corpus, plan.options("split"))
+        # Spelled out, so that all the dates between two roll calls share one model.
+        plan = plan.set("split", chamber=period.chamber, test_start=period.test_start)
+        self._chain = _TellingChain(workspace, self.ingest, plan, reporter)
+        self.view = load_view(self._chain.get("split"))
+        self._drafter = Drafter(self.corpus, self.view, date)
+        self._waiting: list[Vote] = []
+
+    def prepare(self, question: Question, roster: Roster) -> Vote:
+        """Votes that are prepared before the next count are forecast together, which is much quicker."""
+        try:
+            upcoming = self._drafter.draft(question, roster)
+        except RollcallError as error:
+            raise RollcallError(f"{question.place}{error}") from error
+        self._waiting.append(Vote(upcoming, question.assume, roster, roster.voting_on(upcoming.rollcall["motion"])))
+        return self._waiting[-1]
+
+    def count(self, vote: Vote, told: Told = _NOTHING, member: str | None = None, top: int = 10) -> dict[str, Any]:
+        check_told(told, vote.seated)
+        if vote.ballot is None:
+            self._forecast(sorted(self._waiting, key=lambda waiting: waiting.day))
+            self._waiting.clear()
+        assert vote.ballot is not None
+        place = find_member(vote.ballot.seated.to_dicts(), member, among=vote.roster.among) if member else None
+        return vote.ballot.count(told, place, top)
+
+    def _forecast(self, votes: list[Vote]) -> None:
+        """Each vote takes a row of the view. One that may be counted as it stands takes a second, as an amendment."""
+        fit, firsts = load_trained(self._chain.get("train"))[1], []
+        rows: list[tuple[dict[str, Any], pl.DataFrame]] = []
+        for vote in votes:
+            firsts.append(len(rows))
+            rows.append((vote.upcoming.rollcall, vote.seated))
+            if vote.assume != "scheduled" and vote.motion in ON_THE_BILL:
+                rows.append((self._drafter.as_amendment(vote.upcoming), vote.seated))
+        drafts, rosters = zip(*rows, strict=True)
+        view = with_upcoming(self.view, self.corpus, drafts, rosters)
+        made = forecast(Inputs(view), fit, part(fit.arrays, "memory"))
+        for vote, index in zip(votes, firsts, strict=True):
+            vote.ballot = self._ballot(vote, made, index)
+
+    def _ballot(self, vote: Vote, made: Forecast, index: int) -> Ballot:
+        view, roster, row = made.evidence.view, vote.roster, int(made.evidence.rows[index])
+        seated = vote.seated[np.argsort(view.columns(vote.seated["member_id"]))]
+        seated = seated.select("member_id", "name", "party", "state", "district").with_columns(
+            newcomer=~made.evidence.has_record[index, view.seated[row]]
+        )
+        wanted = vote.assume or ("as-it-stands" if standing.unchosen(view, row) else "scheduled")
+        forced = wanted == "as-it-stands" and vote.motion in ON_THE_BILL
+        assumes = "as-it-stands" if forced else "scheduled"
+        joint = standing.as_it_stands(made, index, index + 1) if forced else standing.if_scheduled(made, index)
+        asked, precedents = view.agenda.row(row, named=True), similar_bills(made.evidence, row, self._results)
+        age = None if roster.date is None else max(((self.date or dt.date.today()) - roster.date).days, 0)
+        about = self._about | {
+            "bill_id": vote.bill_id,
+            "title": asked["short_title"]
+            or asked["title"]
+            or (asked["summary"] or asked["purpose"] or "")[:120]
+            or vote.bill_id,
+            "date": str(asked["date"]),
+            **{key: asked[key] for key in ("vehicle", "motion", "threshold", "threshold_base", "threshold_assumed")},
+            **{role: self._person(seated, asked[f"{role}_id"]) for role in ("sponsor", "mover")},
+            "cosponsors": int(view.cosponsored[row].sum()),
+            "assumes": assumes,
+            "majority": view.parties[view.governing[row]] if view.governing[row] >= 0 else None,
+            "roll": {"date": roster.date and str(roster.date), "age_days": age},
+            "similar": precedents.drop("row").to_dicts(),
+            "notes": [
+                *cautions(view, row, roster, assumes),
+                *["--assume had no effect: it applies only to a vote on the bill itself."] * (wanted != assumes),
+                *vote.upcoming.notes,
+                *roster.notes,
+                *caveats(view, row, seated, roster, age, self.date),
+            ],
+        }
+        return Ballot(made, index, _in_the_room(joint, seated["member_id"], roster), seated, about, precedents)
+
+    @cached_property
+    def _results(self) -> pl.DataFrame:
+        return results_of(self.view, self.corpus)
+
+    @cached_property
+    def _about(self) -> dict[str, Any]:
+        return {
+            "chamber": self.view.period.chamber,
+            "synthetic": is_sample(self.ingest),
+            "source": self._results["source"].drop_nulls().unique().sort().to_list(),
+            "model": {
+                "artifact": self._chain.get("train").id,
+                "trained_now": not self._chain.outcomes["train"].reused,
+                "first_rollcall": str(self.view.agenda["date"][0]),
+                "last_rollcall": str(self.view.agenda["date"][-1]),
+                "rollcalls": self.view.n_train,
+            },
+        }
+
+    def _person(self, seated: pl.DataFrame, member_id: str | None) -> dict[str, Any] | None:
+        if member_id is None:
+            return None
+        if (place := seated["member_id"].index_of(member_id)) is not None:
+            return {name: seated[name][place] for name in _PERSON}
+        person = self.corpus.members.filter(member_id=member_id).select(_PERSON).collect().to_dicts()
+        return person[0] if person else {"member_id": member_id, "name": member_id, "party": None}
+
+
+def _in_the_room(joint: JointModel, members: pl.Series, roster: Roster) -> JointModel:
+    """Add what only the roster knows: who is counted, and who is absent more than the rolls show."""
+    unlisted = np.array([roster.unlisted.get(member, 0.0) for member in members])
+    rule = replace(joint.rule, seats=roster.seats)
+    if roster.counted is not None:
+        rule = replace(
+            rule, counted=members.is_in(roster.counted).to_numpy(), tie_breakers=np.zeros(len(members), bool)
+        )
+    return replace(joint, absence=unlisted + (1 - unlisted) * joint.absence, rule=rule)
+
+
+class _TellingChain(Chain):
+    def _make(self, stage: str) -> Outcome:
+        outcome = super()._make(stage)
+        if not outcome.reused:
+            last = self.plan.options("split").test_start - DAY
+            done = "Trained the forecaster" if stage == "train" else f"Ran {stage}"
+            self.reporter.note(f"{done} on the roll calls up to {last}; kept for later forecasts.")
+        return outcome

@@ -1,0 +1,162 @@
+"""Counts on one corpus, plan and day. What a further what-if can use again is kept."""
+
+import datetime as dt
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from rollcall_cli.data.known import Told
+from rollcall_cli.fetch.plan import congress_on
+from rollcall_cli.pipeline.settings import Plan
+from rollcall_cli.progress import Reporter
+from rollcall_cli.report.sentence import headline
+from rollcall_cli.whip import committees, ledger, pins, rosters
+from rollcall_cli.whip.forecasting import Counter, Vote
+from rollcall_cli.whip.naming import Names
+from rollcall_cli.whip.request import Question
+from rollcall_cli.whip.seating import Roster, latest_roll
+from rollcall_cli.workspace.workspace import Workspace
+
+Rows = Sequence[Mapping[str, Any]]
+_KEPT_VOTES = 32
+
+
+@dataclass(frozen=True)
+class Seating:
+    """Who a user asks to have counted."""
+
+    rows: tuple[tuple[tuple[str, Any], ...], ...] | None = None  # of a roster, as pairs so that they can be a key
+    file: str = ""
+    committee: str | None = None
+
+
+@dataclass(frozen=True)
+class Room:
+    roster: Roster
+    names: Names
+    committee: dict[str, str] | None
+
+
+@dataclass(frozen=True)
+class Asked:
+    """A question that has been checked, and is ready to be counted."""
+
+    question: Question
+    vote: Vote
+    room: Room
+    voters: frozenset[str]
+    parties: list[str]
+    idle: list[str]  # a sentence for each option that changes nothing
+
+
+class Session:
+    def __init__(self, workspace: Workspace, plan: Plan, date: dt.date | None, reporter: Reporter) -> None:
+        self._root: Path = workspace.root
+        self._reporter, self._date_given = reporter, date is not None
+        self.counter = Counter(workspace, plan, date, reporter)
+        self._day = date or dt.date.max
+        view, today = self.counter.view, ledger.now().date()
+        if date is None and view.period.us_congress:
+            # Terms say who has come and gone since the last roll call, if that is recent enough to speak for today.
+            later = congress_on(today) - congress_on(view.agenda["date"][-1])
+            if later == 0 and today >= view.period.test_start:
+                self._day = today
+            elif later == 1 and latest_roll(self.counter.corpus, view, today).date is None:
+                self.counter, self._day = Counter(workspace, plan, today, reporter), today
+        self._splits = set(workspace.folder("split").glob("[!.]*"))
+        self._room = lru_cache(4)(self._seat)
+        self.ask = lru_cache(_KEPT_VOTES)(self._ask)
+
+    def collected(self) -> bool:
+        """Whether `gc` has run since, and may have taken what the counter reads."""
+        return not all(map(Path.exists, self._splits))
+
+    def room(self, seating: Seating) -> Room:
+        return self._room(seating, self._day)
+
+    def _seat(self, seating: Seating, day: dt.date) -> Room:
+        corpus, view, committee = self.counter.corpus, self.counter.view, None
+        rows = None if seating.rows is None else [dict(row) for row in seating.rows]
+        if seating.committee:
+            floor = latest_roll(corpus, view, day)
+            if rows is None:
+                given = day if self._date_given else None
+                roster, name = committees.from_corpus(seating.committee, floor, corpus, view, given)
+            else:
+                roster, name = committees.from_roster(seating.committee, floor, rows, seating.file, corpus, view)
+            committee = {"name": name, "source": seating.file or "congress-legislators"}
+        else:
+            roster = (
+                latest_roll(corpus, view, day) if rows is None else rosters.roster_of(rows, seating.file, corpus, view)
+            )
+        return Room(roster, Names(roster.members.to_dicts(), roster.among), committee)
+
+    def _ask(self, question: Question, seating: Seating) -> Asked:
+        # A committee decides by a majority of those voting, whatever the floor will need.
+        put = replace(question, threshold=question.threshold or "1/2", base=question.base or "voting")
+        put = put if seating.committee else question
+        room = self.room(seating)
+        vote = self.counter.prepare(put, room.roster)
+        last_roll = room.roster.date
+        if self.counter.view.period.us_congress and last_roll and congress_on(vote.day) > congress_on(last_roll):
+            room = self._room(seating, vote.day)
+            vote = self.counter.prepare(put, room.roster)
+        voters, parties = frozenset(vote.seated["member_id"]), vote.seated["party"].unique().sort().to_list()
+        return Asked(question, vote, room, voters, parties, self._idle(question))
+
+    def _idle(self, question: Question) -> list[str]:
+        """The model can use only the kinds of fact that its training votes had."""
+        view, agenda = self.counter.view, self.counter.view.agenda
+        learned = {
+            "sponsor": question.sponsor and (view.sponsor >= 0).any(),
+            "cosponsors": question.cosponsors and view.cosponsored.any(),
+            "mover": question.mover and (view.mover >= 0).any(),
+            "text": question.text and agenda.select((pl.col("text").str.len_bytes() > 0).any()).item(),
+        }
+        flags = {"cosponsors": "--cosponsor", "text": "--text-file"}
+        return [
+            f"{f'The {name} column' if question.place else flags.get(name, f'--{name}')} had no effect: "
+            f"the votes that the model learned from have no {name}."
+            for name, known in learned.items()
+            if getattr(question, name) and not known
+        ]
+
+    def tell(
+        self, asked: Asked, positions: Sequence[tuple[str, str]], pinned: Rows, member: str | None, *, public: bool
+    ) -> Told:
+        """Put what the user knows in the chamber's own terms, and check the member to be explained."""
+        if member:
+            asked.room.names.find({"name": member})
+        stated = pins.pins_of(pinned, asked.room.names)
+        if pinned and not stated:
+            self._reporter.warn("--pin had no effect: nobody in it has a position.")
+        if voteless := sorted(set(stated) - asked.voters):
+            self._reporter.warn(
+                f"Delegates do not vote on this motion, so their pins had no effect: {', '.join(voteless)}."
+            )
+        stated = {member: pin for member, pin in stated.items() if member in asked.voters}
+        return Told(pins.positions_of(positions, asked.parties), stated, public)
+
+    def count(self, asked: Asked, told: Told, member: str | None = None, top: int = 10) -> dict[str, Any]:
+        for sentence in asked.idle:
+            self._reporter.warn(sentence)
+        count = self.counter.count(asked.vote, told, member, top)
+        roster = asked.room.roster
+        seats = len(roster.counted or asked.voters - set(roster.delegates)) + roster.vacancies
+        count = {
+            **count,
+            "committee": asked.room.committee,
+            "roll": count["roll"] | {"seats": seats, "vacancies": roster.vacancies},
+            "threshold_assumed": asked.question.threshold is None,
+        }
+        return {"headline": headline(count)} | count
+
+    def save(self, counts: Sequence[dict[str, Any]], told: Sequence[Told]) -> None:
+        corpus, ingest = self.counter.corpus, self.counter.ingest
+        for count, known in zip(counts, told, strict=True):
+            count["saved"] = ledger.save(self._root, count, known, corpus, ingest.id, date_given=self._date_given)
+        self._reporter.note(f"Forecasts saved in {self._root / 'ledger'}: {len(counts)}. `rollcall track` scores them.")
