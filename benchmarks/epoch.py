@@ -14,10 +14,10 @@ from rollcall_cli.options import LEARNED, TrainOptions
 from rollcall_cli.papers.influence_gcn import BATCH, TRIPLETS_PER_BILL, PreferenceNetwork, fit_preferences
 from rollcall_cli.papers.neural import layers
 from rollcall_cli.papers.neural.members import member_attributes
-from rollcall_cli.pipeline.engine import require
-from rollcall_cli.pipeline.model_inputs import load_inputs
 from rollcall_cli.progress import SILENT
+from rollcall_cli.stages.common.model_inputs import load_inputs
 from rollcall_cli.text.tokens import tokenize
+from rollcall_cli.workspace.engine import require
 from rollcall_cli.workspace.workspace import Workspace
 
 EPOCHS = 3

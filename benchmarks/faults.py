@@ -32,8 +32,8 @@ from typing import Any
 from rollcall_cli import Project
 from rollcall_cli.cli.main import COMMANDS, app
 from rollcall_cli.errors import RollcallError
-from rollcall_cli.pipeline.registry import CHAIN, STAGES
 from rollcall_cli.sample import SAMPLE_DIR
+from rollcall_cli.stages.registry import CHAIN, STAGES
 from rollcall_cli.workspace.manifest import SPARE
 from rollcall_cli.workspace.workspace import Workspace
 
@@ -439,7 +439,7 @@ def import_libraries(*, quick: bool) -> None:
         "scipy.linalg",
         "threadpoolctl",
         "rollcall_cli.experiments.backtest",
-        "rollcall_cli.pipeline.mending",
+        "rollcall_cli.workspace.verify",
         "rollcall_cli.whip.session",
         "xgboost",
     ]

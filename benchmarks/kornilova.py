@@ -15,11 +15,11 @@ from pathlib import Path
 import polars as pl
 
 from rollcall_cli.errors import RollcallError
-from rollcall_cli.pipeline.chain import Chain
-from rollcall_cli.pipeline.engine import require
-from rollcall_cli.pipeline.settings import make_plan
 from rollcall_cli.progress import Printer
-from rollcall_cli.workspace.sharing import holding
+from rollcall_cli.stages.chain import Chain
+from rollcall_cli.stages.plan import make_plan
+from rollcall_cli.workspace.engine import require
+from rollcall_cli.workspace.locks import holding
 from rollcall_cli.workspace.workspace import Workspace
 
 # A Congress begins on 3 January.

@@ -18,8 +18,8 @@ from rollcall_cli.data.periods import choose_period
 from rollcall_cli.data.vocabulary import NAY, YEA
 from rollcall_cli.options import SplitOptions
 from rollcall_cli.papers.ideal_points import fit_ideal_points
-from rollcall_cli.pipeline.engine import require
-from rollcall_cli.pipeline.loading import load_corpus
+from rollcall_cli.stages.common.loading import load_corpus
+from rollcall_cli.workspace.engine import require
 from rollcall_cli.workspace.workspace import Workspace
 
 LEAST_CORRELATION = 0.98

@@ -24,8 +24,8 @@ import polars as pl
 from measuring import ROLLCALL, Cost, measure
 from synthetic import write_chamber
 
-from rollcall_cli.pipeline.engine import require
-from rollcall_cli.pipeline.loading import load_view
+from rollcall_cli.stages.common.loading import load_view
+from rollcall_cli.workspace.engine import require
 from rollcall_cli.workspace.workspace import Workspace
 
 HERE = Path(__file__).parent

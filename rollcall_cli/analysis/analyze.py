@@ -21,13 +21,13 @@ from rollcall_cli.evaluation.scoring import baseline_rankings
 from rollcall_cli.graphs.influence import agreement, agreement_counts, influence
 from rollcall_cli.options import InfluenceOptions, Selection
 from rollcall_cli.papers.ideal_points import fit_ideal_points
-from rollcall_cli.pipeline.ballot_tables import ranking_of
-from rollcall_cli.pipeline.engine import require
-from rollcall_cli.pipeline.loading import load_corpus, load_view
-from rollcall_cli.pipeline.provenance import fresh, is_sample
 from rollcall_cli.progress import SILENT, Reporter
 from rollcall_cli.sources.linking.lookup import find_member
+from rollcall_cli.stages.common.ballot_tables import ranking_of
+from rollcall_cli.stages.common.loading import load_corpus, load_view
+from rollcall_cli.stages.common.provenance import fresh, is_sample
 from rollcall_cli.workspace.artifact import Artifact
+from rollcall_cli.workspace.engine import require
 from rollcall_cli.workspace.workspace import Workspace
 
 

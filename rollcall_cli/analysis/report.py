@@ -10,12 +10,12 @@ from rollcall_cli.errors import RollcallError
 from rollcall_cli.evaluation.analyses.forecasts import rollcall_accuracy
 from rollcall_cli.evaluation.analyses.space import Space, ideal_space, model_space
 from rollcall_cli.evaluation.whip_scores import pooled
-from rollcall_cli.pipeline.engine import require
-from rollcall_cli.pipeline.loading import load_view
-from rollcall_cli.pipeline.provenance import fresh
-from rollcall_cli.pipeline.windows import Lineage, evaluations, latest_backtest, same_backtest
 from rollcall_cli.progress import SILENT, Reporter
 from rollcall_cli.report.overview import Findings, report_page
+from rollcall_cli.stages.common.loading import load_view
+from rollcall_cli.stages.common.provenance import fresh
+from rollcall_cli.stages.common.windows import Lineage, evaluations, latest_backtest, same_backtest
+from rollcall_cli.workspace.engine import require
 from rollcall_cli.workspace.files import write_text
 from rollcall_cli.workspace.workspace import Workspace
 

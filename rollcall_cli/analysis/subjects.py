@@ -5,9 +5,9 @@ from contextlib import suppress
 import polars as pl
 
 from rollcall_cli.data.corpus import Corpus
-from rollcall_cli.pipeline.engine import stale_because
 from rollcall_cli.progress import Reporter
 from rollcall_cli.workspace.artifact import Artifact, DamagedError
+from rollcall_cli.workspace.engine import stale_because
 from rollcall_cli.workspace.workspace import Workspace
 
 _TOPICS = pl.Schema({"bill_id": pl.String(), "topic": pl.Int64(), "label": pl.String()})

@@ -16,7 +16,7 @@ from rollcall_cli.api.base import Base, command
 from rollcall_cli.api.frames import PathLike
 from rollcall_cli.api.results import Result
 from rollcall_cli.errors import UsageError
-from rollcall_cli.pipeline.engine import require
+from rollcall_cli.workspace.engine import require
 
 if TYPE_CHECKING:
     import polars as pl

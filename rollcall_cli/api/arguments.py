@@ -19,7 +19,7 @@ from rollcall_cli.api.frames import PathLike, Table
 from rollcall_cli.errors import UsageError
 from rollcall_cli.models.catalog import Model
 from rollcall_cli.papers.documents.options import Language, Pooling
-from rollcall_cli.pipeline.settings import Overrides, plain
+from rollcall_cli.stages.plan import Overrides, plain
 
 _WORDS: dict[Any, str] = {
     str: "text", os.PathLike: "a path", int: "a whole number", float: "a number", dt.date: "a date", tuple: "a pair",

@@ -16,13 +16,14 @@ from rollcall_cli.api.frames import PathLike, Table, as_frame, as_parquet
 from rollcall_cli.api.results import Result, StageResult
 from rollcall_cli.errors import own_errors
 from rollcall_cli.options import Preset
-from rollcall_cli.pipeline.engine import Outcome, run_stage
-from rollcall_cli.pipeline.ignored import warn_of_ignored
-from rollcall_cli.pipeline.settings import Plan, make_options, make_plan, portable
 from rollcall_cli.progress import SILENT, Printer, Reporter
+from rollcall_cli.stages.plan import Plan, make_options, make_plan, portable
+from rollcall_cli.stages.runner import run_stage
+from rollcall_cli.stages.unused_options import warn_of_ignored
 from rollcall_cli.workspace.artifact import DamagedError
+from rollcall_cli.workspace.engine import Outcome
 from rollcall_cli.workspace.files import replacing
-from rollcall_cli.workspace.sharing import holding
+from rollcall_cli.workspace.locks import holding
 from rollcall_cli.workspace.workspace import Workspace
 
 P = ParamSpec("P")

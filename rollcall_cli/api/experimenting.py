@@ -13,9 +13,9 @@ from rollcall_cli.api.frames import PathLike
 from rollcall_cli.api.results import Result
 from rollcall_cli.errors import UsageError
 from rollcall_cli.models.catalog import name_of
-from rollcall_cli.pipeline.engine import require
-from rollcall_cli.pipeline.registry import CHAIN
-from rollcall_cli.pipeline.settings import checked, listed, name_or_path
+from rollcall_cli.stages.plan import checked, listed, name_or_path
+from rollcall_cli.stages.registry import CHAIN
+from rollcall_cli.workspace.engine import require
 
 if TYPE_CHECKING:
     import polars as pl

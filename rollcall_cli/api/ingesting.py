@@ -15,11 +15,12 @@ from rollcall_cli.api.base import Base, command
 from rollcall_cli.api.frames import Table
 from rollcall_cli.api.results import StageResult
 from rollcall_cli.errors import RollcallError, UsageError
-from rollcall_cli.pipeline.engine import as_parameters, require, run_stage
-from rollcall_cli.pipeline.registry import STAGES
-from rollcall_cli.pipeline.settings import make_options
 from rollcall_cli.sources.options import DateOrder
+from rollcall_cli.stages.plan import make_options
+from rollcall_cli.stages.registry import STAGES
+from rollcall_cli.stages.runner import run_stage
 from rollcall_cli.workspace.artifact import DamagedError
+from rollcall_cli.workspace.engine import as_parameters, require
 from rollcall_cli.workspace.hashing import hash_path
 
 if TYPE_CHECKING:

@@ -14,15 +14,15 @@ from rollcall_cli.api.base import Base, command
 from rollcall_cli.api.frames import PathLike
 from rollcall_cli.api.results import Result
 from rollcall_cli.errors import RollcallError, UsageError
-from rollcall_cli.pipeline.engine import require
-from rollcall_cli.pipeline.status import stage_states
-from rollcall_cli.workspace import names
+from rollcall_cli.workspace import kept as names
 from rollcall_cli.workspace.artifact import Artifact, DamagedError
+from rollcall_cli.workspace.engine import require
+from rollcall_cli.workspace.status import stage_states
 
 if TYPE_CHECKING:
     import polars as pl
 
-    from rollcall_cli.pipeline.mending import Checked
+    from rollcall_cli.workspace.verify import Checked
 
 
 class Keeping(Base):
@@ -74,7 +74,7 @@ class Keeping(Base):
 
         Each of `artifacts` is a stage (for its current artifact), an id, or "backtest" (for the latest one's windows).
         """
-        from rollcall_cli.pipeline.keeping import describe, is_reserved
+        from rollcall_cli.workspace.inventory import describe, is_reserved
 
         if bool(artifacts) + (drop is not None) + (restore is not None) > 1 or (name is not None and not artifacts):
             raise UsageError("Give artifacts to keep, with a --name if you like, or --drop, or --restore.")
@@ -97,9 +97,9 @@ class Keeping(Base):
     @command
     def gc(self, *, dry_run: bool = False, displaced: bool = False, caches: bool = False) -> Result:
         """Delete the artifacts that nothing current or kept depends on, and idle caches. Say why each goes."""
-        from rollcall_cli.pipeline.keeping import RESULTS, spared, taken
         from rollcall_cli.workspace.garbage import Piece, collect_garbage, size_of
-        from rollcall_cli.workspace.needs import needs, readable
+        from rollcall_cli.workspace.inventory import RESULTS, spared, taken
+        from rollcall_cli.workspace.references import needs, readable
 
         workspace, results = self.workspace, () if displaced else RESULTS
         summary: dict[str, Any] = {"taken": [], "spared": [], "damaged": [], "cache_bytes": 0}
@@ -121,8 +121,8 @@ class Keeping(Base):
     @command
     def mend(self, artifact: str) -> Result:
         """Make a damaged artifact again, with the options and inputs that it had. What is current stays so."""
-        from rollcall_cli.pipeline.keeping import find_keys
-        from rollcall_cli.pipeline.mending import remake
+        from rollcall_cli.workspace.inventory import find_keys
+        from rollcall_cli.workspace.verify import remake
 
         keys = find_keys(self.workspace, artifact, self.reporter)
         outcomes = {key: remake(self.workspace, key, self.reporter) for key in keys}
@@ -140,14 +140,14 @@ class Keeping(Base):
         return {name: kept.artifacts for name, kept in names.kept_names(self.workspace).items()}
 
     def _artifacts(self, wanted: Sequence[str]) -> list[Artifact]:
-        from rollcall_cli.pipeline.keeping import find_keys
+        from rollcall_cli.workspace.inventory import find_keys
 
         keys = [key for one in wanted for key in find_keys(self.workspace, one, self.reporter)]
         return [self.workspace.open(*key.split("/")) for key in keys]
 
     def _restore(self, wanted: str) -> list[str]:
         """Make artifacts and their inputs current, and return those that were not."""
-        from rollcall_cli.workspace.needs import pointers
+        from rollcall_cli.workspace.references import pointers
 
         lineages = [self.workspace.ancestors(artifact) for artifact in self._artifacts([wanted])]
         chosen = {artifact.key: artifact for lineage in lineages for artifact in lineage.values()}
@@ -174,8 +174,8 @@ class Keeping(Base):
                 self.reporter.warn(f"{artifact.key} is damaged. `{mend}` makes it again.")
 
     def _check(self) -> Iterator[Checked]:
-        from rollcall_cli.pipeline.mending import Checked, check_workspace
         from rollcall_cli.whip import ledger
+        from rollcall_cli.workspace.verify import Checked, check_workspace
 
         yield from check_workspace(self.workspace)
         saved = sorted(self.root.glob("ledger/[!.]*.json"))

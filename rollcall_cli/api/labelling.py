@@ -13,8 +13,8 @@ from rollcall_cli.api.results import StageResult
 from rollcall_cli.errors import UsageError
 from rollcall_cli.papers.documents import options as doc
 from rollcall_cli.papers.documents.checks import check_classify, check_topics
-from rollcall_cli.pipeline.documents.saved import find_classifier
-from rollcall_cli.pipeline.settings import listed
+from rollcall_cli.stages.documents.saved import find_classifier
+from rollcall_cli.stages.plan import listed
 
 
 class Labelling(Base):

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from rollcall_cli.api.base import Base, command
 from rollcall_cli.api.results import Result
 from rollcall_cli.errors import UsageError
-from rollcall_cli.pipeline.engine import require
-from rollcall_cli.pipeline.settings import listed
+from rollcall_cli.stages.plan import listed
+from rollcall_cli.workspace.engine import require
 
 if TYPE_CHECKING:
     import polars as pl
@@ -83,8 +83,8 @@ class LookingUp(Base):
         return VoteRecord(summary | about, ballots)
 
     def _records(self, top: int = 1) -> tuple[Corpus, dict[str, bool]]:
-        from rollcall_cli.pipeline.loading import load_corpus
-        from rollcall_cli.pipeline.provenance import is_sample
+        from rollcall_cli.stages.common.loading import load_corpus
+        from rollcall_cli.stages.common.provenance import is_sample
 
         if not 1 <= top <= 1_000_000:
             raise UsageError(f"--top cannot be {top}. Give a number from 1 to 1,000,000.")

@@ -12,8 +12,8 @@ from rollcall_cli.api.base import Base, command
 from rollcall_cli.api.frames import PathLike, Table
 from rollcall_cli.api.results import StageResult
 from rollcall_cli.models.catalog import Model, name_of
-from rollcall_cli.pipeline.ignored import warn_of_ignored
-from rollcall_cli.pipeline.settings import make_options
+from rollcall_cli.stages.plan import make_options
+from rollcall_cli.stages.unused_options import warn_of_ignored
 
 if TYPE_CHECKING:
     import polars as pl

@@ -14,9 +14,9 @@ from rollcall_cli.api.frames import PathLike, Table, as_frame
 from rollcall_cli.api.scoring import check_page
 from rollcall_cli.errors import RollcallError, UsageError
 from rollcall_cli.options import Device
-from rollcall_cli.pipeline.engine import require
-from rollcall_cli.pipeline.registry import existing
-from rollcall_cli.pipeline.settings import Overrides, Plan
+from rollcall_cli.stages.plan import Overrides, Plan
+from rollcall_cli.stages.registry import existing
+from rollcall_cli.workspace.engine import require
 from rollcall_cli.workspace.files import write_text
 
 if TYPE_CHECKING:
@@ -167,7 +167,7 @@ class Predicting(Base):
         _check(None, top)
         ingest = require(self.workspace, "ingest")
 
-        from rollcall_cli.pipeline.loading import load_corpus
+        from rollcall_cli.stages.common.loading import load_corpus
         from rollcall_cli.whip import ledger, tracking
 
         entries, damaged = ledger.read(self.root)

@@ -15,12 +15,12 @@ from rollcall_cli.api.results import StageResult
 from rollcall_cli.api.scoring import Evaluation
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.models.catalog import Model
-from rollcall_cli.pipeline.chain import CurrentChain
-from rollcall_cli.pipeline.engine import Outcome
-from rollcall_cli.pipeline.ignored import warn_of_ignored
-from rollcall_cli.pipeline.provenance import is_sample
-from rollcall_cli.pipeline.settings import Plan
 from rollcall_cli.sample import SAMPLE_DIR, SYNTHETIC
+from rollcall_cli.stages.chain import CurrentChain
+from rollcall_cli.stages.common.provenance import is_sample
+from rollcall_cli.stages.plan import Plan
+from rollcall_cli.stages.unused_options import warn_of_ignored
+from rollcall_cli.workspace.engine import Outcome
 
 
 class Running(Ingesting):

@@ -15,7 +15,7 @@ from rollcall_cli.cli.parsing import PlainParsing
 from rollcall_cli.cli.usage import make_command
 from rollcall_cli.errors import RollcallError, own_errors
 from rollcall_cli.models.boosting import wrappers_wanted
-from rollcall_cli.workspace.sharing import holding
+from rollcall_cli.workspace.locks import holding
 
 # name: (module of this package, line in the list of commands)
 COMMANDS = {

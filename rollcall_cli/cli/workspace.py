@@ -11,7 +11,7 @@ from rollcall_cli.api.project import Project
 from rollcall_cli.cli import render
 from rollcall_cli.cli.client import client
 from rollcall_cli.cli.common import JsonOption, Summary, WorkspaceOption, emit, open_project
-from rollcall_cli.pipeline.registry import CHAIN
+from rollcall_cli.stages.registry import CHAIN
 
 _LISTED = 12  # artifacts that go for the same reason; more are summed
 _KINDS = {"artifacts": "of artifacts", "ledger": "in the ledger", "cache": "in caches", "given": "given from Python"}

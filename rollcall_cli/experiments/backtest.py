@@ -13,14 +13,14 @@ from rollcall_cli.evaluation.metrics import pooled_calibration_error
 from rollcall_cli.evaluation.whip_scores import pooled
 from rollcall_cli.experiments.parallel import Workers
 from rollcall_cli.experiments.sweep import run_sweep
-from rollcall_cli.pipeline.engine import require
-from rollcall_cli.pipeline.forecast_inputs import check_can_be_told
-from rollcall_cli.pipeline.known_table import KnownTable
-from rollcall_cli.pipeline.loading import load_corpus
-from rollcall_cli.pipeline.registry import existing
-from rollcall_cli.pipeline.settings import Plan
 from rollcall_cli.progress import SILENT, Reporter
+from rollcall_cli.stages.common.forecast_inputs import check_can_be_told
+from rollcall_cli.stages.common.known_table import KnownTable
+from rollcall_cli.stages.common.loading import load_corpus
+from rollcall_cli.stages.plan import Plan
+from rollcall_cli.stages.registry import existing
 from rollcall_cli.workspace.artifact import Artifact
+from rollcall_cli.workspace.engine import require
 from rollcall_cli.workspace.workspace import Workspace
 
 

@@ -14,9 +14,9 @@ from typing import Any
 from joblib import Parallel, delayed
 
 from rollcall_cli.errors import RollcallError, UsageError
-from rollcall_cli.pipeline.chain import Chain
-from rollcall_cli.pipeline.settings import Plan
 from rollcall_cli.progress import Reporter
+from rollcall_cli.stages.chain import Chain
+from rollcall_cli.stages.plan import Plan
 from rollcall_cli.workspace.artifact import Artifact
 from rollcall_cli.workspace.workspace import Workspace
 

@@ -16,12 +16,12 @@ from rollcall_cli.experiments.parallel import SERIAL, Workers
 from rollcall_cli.experiments.sweep import mean_scores, run_sweep
 from rollcall_cli.graphs.influence import agreement, agreement_bands, agreement_counts
 from rollcall_cli.options import CORPUS, SplitOptions
-from rollcall_cli.pipeline.engine import as_parameters
-from rollcall_cli.pipeline.loading import load_corpus
-from rollcall_cli.pipeline.registry import CHAIN
-from rollcall_cli.pipeline.settings import Plan
 from rollcall_cli.progress import SILENT, Reporter
+from rollcall_cli.stages.common.loading import load_corpus
+from rollcall_cli.stages.plan import Plan
+from rollcall_cli.stages.registry import CHAIN
 from rollcall_cli.workspace.artifact import Artifact
+from rollcall_cli.workspace.engine import as_parameters
 from rollcall_cli.workspace.workspace import Workspace
 
 

@@ -10,9 +10,9 @@ from typing import Any
 from rollcall_cli.errors import UsageError
 from rollcall_cli.evaluation.scoring import mean_over_years
 from rollcall_cli.experiments.parallel import SERIAL, Workers, run_plans
-from rollcall_cli.pipeline.ignored import ignored, say_ignored
-from rollcall_cli.pipeline.settings import Plan, checked, listed, parse_setting
 from rollcall_cli.progress import SILENT, Reporter
+from rollcall_cli.stages.plan import Plan, checked, listed, parse_setting
+from rollcall_cli.stages.unused_options import ignored, say_ignored
 from rollcall_cli.workspace.artifact import Artifact
 from rollcall_cli.workspace.workspace import Workspace
 

@@ -12,13 +12,13 @@ from rollcall_cli.errors import RollcallError
 from rollcall_cli.papers.documents.classify.protocol import Verdict, most_probable
 from rollcall_cli.papers.documents.classify.trials import Result, check_classes, held_out_parts, score_results
 from rollcall_cli.papers.documents.options import ClassifyOptions
-from rollcall_cli.pipeline.documents.classifiers import Trained, Trainer
-from rollcall_cli.pipeline.documents.history import check_history, record_history
-from rollcall_cli.pipeline.documents.inputs import check_vocabulary, choose_language, warn_of_unknown
-from rollcall_cli.pipeline.documents.saved import MODEL_FILES, open_classifier
-from rollcall_cli.pipeline.documents.selection import LABELLED, Material, gather
-from rollcall_cli.pipeline.engine import Job
-from rollcall_cli.pipeline.loading import load_corpus
+from rollcall_cli.stages.common.loading import load_corpus
+from rollcall_cli.stages.documents.classifiers import Trained, Trainer
+from rollcall_cli.stages.documents.history import check_history, record_history
+from rollcall_cli.stages.documents.inputs import check_vocabulary, choose_language, warn_of_unknown
+from rollcall_cli.stages.documents.saved import MODEL_FILES, open_classifier
+from rollcall_cli.stages.documents.selection import LABELLED, Material, gather
+from rollcall_cli.workspace.engine import Job
 
 
 class _Record:

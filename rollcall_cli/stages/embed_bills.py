@@ -8,11 +8,11 @@ import polars as pl
 from rollcall_cli.data.view import View, positions
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.options import CORPUS, EmbedOptions
-from rollcall_cli.pipeline.engine import Job
-from rollcall_cli.pipeline.loading import load_view
+from rollcall_cli.stages.common.loading import load_view
 from rollcall_cli.text.keywords import inverse_frequencies, keyword_vector, keywords
 from rollcall_cli.text.tokens import tokenize
 from rollcall_cli.text.vectors import word_vectors
+from rollcall_cli.workspace.engine import Job
 
 
 def build(job: Job[EmbedOptions]) -> dict[str, Any]:
@@ -64,7 +64,7 @@ def build(job: Job[EmbedOptions]) -> dict[str, Any]:
 
 
 def _read(path: str, view: View) -> np.ndarray:
-    from rollcall_cli.pipeline.swapping import UserTable
+    from rollcall_cli.stages.common.user_table import UserTable
 
     table = UserTable.read(path, ())
     key = next((name for name in ("rollcall_id", "bill_id") if name in table.rows.columns), None)

@@ -17,9 +17,9 @@ from rollcall_cli.evaluation import scoring, whip_scores
 from rollcall_cli.models.decoding import cut_order
 from rollcall_cli.models.protocol import Ranking
 from rollcall_cli.options import EvaluateOptions
-from rollcall_cli.pipeline.ballot_tables import ballot_table, ranking_of
-from rollcall_cli.pipeline.engine import Job
-from rollcall_cli.pipeline.loading import load_corpus, load_view
+from rollcall_cli.stages.common.ballot_tables import ballot_table, ranking_of
+from rollcall_cli.stages.common.loading import load_corpus, load_view
+from rollcall_cli.workspace.engine import Job
 
 
 def build(job: Job[EvaluateOptions]) -> dict[str, Any]:
@@ -111,8 +111,8 @@ def _results(corpus: Corpus, view: View) -> pl.DataFrame:
 
 
 def _read(path: str, view: View) -> Ranking:
-    from rollcall_cli.pipeline.swapping import UserTable
     from rollcall_cli.sources.formats.ballot_cells import parse_choices
+    from rollcall_cli.stages.common.user_table import UserTable
 
     table = UserTable.read(path, ("rollcall_id", "member_id", "predicted"))
     choice = parse_choices(table.rows, "predicted", table.path).cast(pl.String)

@@ -8,8 +8,8 @@ import polars as pl
 from rollcall_cli.data.view import View
 from rollcall_cli.graphs.influence import agreement, agreement_bands, agreement_counts, influence
 from rollcall_cli.options import InfluenceOptions
-from rollcall_cli.pipeline.engine import Job
-from rollcall_cli.pipeline.loading import load_view
+from rollcall_cli.stages.common.loading import load_view
+from rollcall_cli.workspace.engine import Job
 
 _SHOWN = 8
 
@@ -58,7 +58,7 @@ def build(job: Job[InfluenceOptions]) -> dict[str, Any]:
 
 
 def _read(path: str, view: View) -> np.ndarray:
-    from rollcall_cli.pipeline.swapping import UserTable
+    from rollcall_cli.stages.common.user_table import UserTable
 
     ends = ("member_a", "member_b")
     table = UserTable.read(path, (*ends, "weight"))

@@ -7,11 +7,11 @@ from typing import Any
 import polars as pl
 
 from rollcall_cli.data.vocabulary import CHOICES
-from rollcall_cli.pipeline.engine import Job
-from rollcall_cli.pipeline.ingest_options import IngestOptions
-from rollcall_cli.pipeline.loading import load_corpus
 from rollcall_cli.sources.read import read_sources
+from rollcall_cli.stages.common.loading import load_corpus
+from rollcall_cli.stages.ingest_options import IngestOptions
 from rollcall_cli.workspace.cache import Cache
+from rollcall_cli.workspace.engine import Job
 
 
 def build(job: Job[IngestOptions]) -> dict[str, Any]:

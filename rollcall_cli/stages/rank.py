@@ -9,9 +9,9 @@ from rollcall_cli.data.view import View
 from rollcall_cli.models.decoding import places
 from rollcall_cli.models.protocol import Ranking
 from rollcall_cli.options import RankOptions
-from rollcall_cli.pipeline.ballot_tables import ballot_table
-from rollcall_cli.pipeline.engine import Job
-from rollcall_cli.pipeline.forecast_inputs import forecast_inputs, trained_for
+from rollcall_cli.stages.common.ballot_tables import ballot_table
+from rollcall_cli.stages.common.forecast_inputs import forecast_inputs, trained_for
+from rollcall_cli.workspace.engine import Job
 
 
 def build(job: Job[RankOptions]) -> dict[str, Any]:
@@ -50,7 +50,7 @@ def build(job: Job[RankOptions]) -> dict[str, Any]:
 
 
 def _read(path: str, view: View) -> Ranking:
-    from rollcall_cli.pipeline.swapping import UserTable
+    from rollcall_cli.stages.common.user_table import UserTable
 
     table = UserTable.read(path, ("rollcall_id", "member_id", "preference"))
     return table.ranking(view, preference=table.numbers("preference"))

@@ -14,10 +14,10 @@ from rollcall_cli.errors import UsageError
 from rollcall_cli.graphs.similarity import Edges
 from rollcall_cli.models.protocol import Shares
 from rollcall_cli.options import RatioOptions
-from rollcall_cli.pipeline.engine import Job
-from rollcall_cli.pipeline.forecast_inputs import forecast_inputs, trained_for
-from rollcall_cli.pipeline.loading import load_corpus
-from rollcall_cli.pipeline.model_inputs import save_fit
+from rollcall_cli.stages.common.forecast_inputs import forecast_inputs, trained_for
+from rollcall_cli.stages.common.loading import load_corpus
+from rollcall_cli.stages.common.model_inputs import save_fit
+from rollcall_cli.workspace.engine import Job
 
 
 def build(job: Job[RatioOptions]) -> dict[str, Any]:
@@ -65,7 +65,7 @@ def _keyword_graph(job: Job[RatioOptions], view: View) -> Edges:
 
 
 def _read(path: str, view: View) -> Shares:
-    from rollcall_cli.pipeline.swapping import UserTable
+    from rollcall_cli.stages.common.user_table import UserTable
 
     table = UserTable.read(path, ("rollcall_id", *CLASSES))
     row = table.test_rows(view)

@@ -8,8 +8,8 @@ import polars as pl
 from rollcall_cli.data.view import View
 from rollcall_cli.graphs.similarity import Edges, centered, nearest
 from rollcall_cli.options import SimilarityOptions
-from rollcall_cli.pipeline.engine import Job
-from rollcall_cli.pipeline.loading import load_view
+from rollcall_cli.stages.common.loading import load_view
+from rollcall_cli.workspace.engine import Job
 
 
 def build(job: Job[SimilarityOptions]) -> dict[str, Any]:
@@ -52,7 +52,7 @@ def build(job: Job[SimilarityOptions]) -> dict[str, Any]:
 
 
 def _read(path: str, view: View) -> Edges:
-    from rollcall_cli.pipeline.swapping import UserTable
+    from rollcall_cli.stages.common.user_table import UserTable
 
     ends = ("rollcall_id", "neighbor_id")
     table = UserTable.read(path, (*ends, "weight"))

@@ -7,8 +7,8 @@ import msgspec
 from rollcall_cli.data.as_of import build_view, reveal
 from rollcall_cli.data.periods import choose_period
 from rollcall_cli.options import SplitOptions
-from rollcall_cli.pipeline.engine import Job
-from rollcall_cli.pipeline.loading import VIEW_MATRICES, VIEW_TABLES, load_corpus
+from rollcall_cli.stages.common.loading import VIEW_MATRICES, VIEW_TABLES, load_corpus
+from rollcall_cli.workspace.engine import Job
 
 
 def build(job: Job[SplitOptions]) -> dict[str, Any]:

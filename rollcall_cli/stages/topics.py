@@ -17,7 +17,9 @@ from rollcall_cli.papers.documents.topics.description import by_size, describe_t
 from rollcall_cli.papers.documents.topics.discovery import ALPHAS, Discovery
 from rollcall_cli.papers.documents.topics.graph import title_graph
 from rollcall_cli.papers.documents.topics.inputs import make_inputs
-from rollcall_cli.pipeline.documents.inputs import (
+from rollcall_cli.sources.formats.documents import read_documents
+from rollcall_cli.stages.common.loading import load_corpus
+from rollcall_cli.stages.documents.inputs import (
     SentenceVectors,
     check_vocabulary,
     choose_language,
@@ -26,10 +28,8 @@ from rollcall_cli.pipeline.documents.inputs import (
     record_encoder,
     warn_of_unknown,
 )
-from rollcall_cli.pipeline.engine import Job
-from rollcall_cli.pipeline.loading import load_corpus
-from rollcall_cli.sources.formats.documents import read_documents
 from rollcall_cli.text.encoders import load_encoder
+from rollcall_cli.workspace.engine import Job
 
 Scores = dict[str, float]
 

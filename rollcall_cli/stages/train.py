@@ -6,9 +6,9 @@ from rollcall_cli.devices import check_device, warn_if_unused
 from rollcall_cli.models.catalog import entry
 from rollcall_cli.models.protocol import load_model
 from rollcall_cli.options import PAPER, TrainOptions
-from rollcall_cli.pipeline.engine import Job
-from rollcall_cli.pipeline.model_inputs import load_inputs, save_fit
+from rollcall_cli.stages.common.model_inputs import load_inputs, save_fit
 from rollcall_cli.workspace.cache import Cache
+from rollcall_cli.workspace.engine import Job
 
 
 def build(job: Job[TrainOptions]) -> dict[str, Any]:

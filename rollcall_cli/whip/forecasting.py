@@ -17,21 +17,21 @@ from rollcall_cli.forecaster.evidence import part
 from rollcall_cli.forecaster.joint import JointModel
 from rollcall_cli.forecaster.model import Forecast, forecast
 from rollcall_cli.models.protocol import Inputs
-from rollcall_cli.pipeline.chain import Chain
-from rollcall_cli.pipeline.engine import Outcome, require
-from rollcall_cli.pipeline.loading import load_corpus, load_view
-from rollcall_cli.pipeline.model_inputs import load_trained
-from rollcall_cli.pipeline.provenance import is_sample
-from rollcall_cli.pipeline.settings import Plan
 from rollcall_cli.progress import SILENT, Reporter
 from rollcall_cli.report.sentence import ON_THE_BILL
 from rollcall_cli.sources.linking.lookup import find_member
+from rollcall_cli.stages.chain import Chain
+from rollcall_cli.stages.common.loading import load_corpus, load_view
+from rollcall_cli.stages.common.model_inputs import load_trained
+from rollcall_cli.stages.common.provenance import is_sample
+from rollcall_cli.stages.plan import Plan
 from rollcall_cli.whip.caveats import cautions, caveats
 from rollcall_cli.whip.counting import Ballot, check_told
 from rollcall_cli.whip.drafting import Drafter, Upcoming
 from rollcall_cli.whip.request import Question
 from rollcall_cli.whip.seating import Roster
 from rollcall_cli.whip.similar import results_of, similar_bills
+from rollcall_cli.workspace.engine import Outcome, require
 from rollcall_cli.workspace.workspace import Workspace
 
 _NOTHING = Told()

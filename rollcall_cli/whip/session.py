@@ -11,9 +11,9 @@ import polars as pl
 
 from rollcall_cli.data.known import Told
 from rollcall_cli.fetch.plan import congress_on
-from rollcall_cli.pipeline.settings import Plan
 from rollcall_cli.progress import Reporter
 from rollcall_cli.report.sentence import headline
+from rollcall_cli.stages.plan import Plan
 from rollcall_cli.whip import committees, ledger, pins, rosters
 from rollcall_cli.whip.forecasting import Counter, Vote
 from rollcall_cli.whip.naming import Names

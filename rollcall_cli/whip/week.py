@@ -10,9 +10,9 @@ import polars as pl
 from rollcall_cli.data.known import Told
 from rollcall_cli.errors import RollcallError, UsageError
 from rollcall_cli.fetch.plan import monday_of
-from rollcall_cli.pipeline.loading import load_corpus
-from rollcall_cli.pipeline.provenance import is_sample
 from rollcall_cli.progress import Reporter
+from rollcall_cli.stages.common.loading import load_corpus
+from rollcall_cli.stages.common.provenance import is_sample
 from rollcall_cli.whip import ledger
 from rollcall_cli.whip.schedules import Item, Schedule
 from rollcall_cli.whip.session import Asked, Seating, Session

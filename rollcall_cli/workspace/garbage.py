@@ -12,8 +12,8 @@ from filelock import Timeout
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.workspace.cache import ENTRY, read_entry
 from rollcall_cli.workspace.files import remove
-from rollcall_cli.workspace.needs import depth, needs, readable
-from rollcall_cli.workspace.sharing import holding, take_alone
+from rollcall_cli.workspace.locks import holding, take_alone
+from rollcall_cli.workspace.references import depth, needs, readable
 from rollcall_cli.workspace.workspace import ID, Workspace
 
 IDLE_DAYS = 30

@@ -14,8 +14,8 @@ from rollcall_cli.errors import RollcallError
 from rollcall_cli.workspace.artifact import Artifact, DamagedError, Draft
 from rollcall_cli.workspace.files import remove, sync, write_text, writing_to
 from rollcall_cli.workspace.hashing import hash_file
+from rollcall_cli.workspace.locks import holding, share
 from rollcall_cli.workspace.manifest import FORMAT_VERSION, SPARE, Manifest, Recipe, is_intact
-from rollcall_cli.workspace.sharing import holding, share
 
 ID = re.compile(r"[0-9a-f]{12}")
 

@@ -16,8 +16,8 @@ import rollcall_cli
 from rollcall_cli import Project, RollcallError, UsageError
 from rollcall_cli.cli.main import COMMANDS, app
 from rollcall_cli.data.corpus import SCHEMAS
-from rollcall_cli.pipeline.registry import STAGES
-from rollcall_cli.pipeline.settings import make_options
+from rollcall_cli.stages.plan import make_options
+from rollcall_cli.stages.registry import STAGES
 
 # `from` is Python's word and `set` its type; `width` is the name of one value of several.
 RENAMED = {"source": "from", "settings": "set", "widths": "width"}

@@ -9,8 +9,8 @@ import pytest
 from typer.main import get_command
 
 from rollcall_cli.cli.main import COMMANDS, app
-from rollcall_cli.pipeline.registry import CHAIN, STAGES
 from rollcall_cli.sample import SAMPLE_DIR
+from rollcall_cli.stages.registry import CHAIN, STAGES
 
 PARAMS = {name: get_command(app).get_command(None, name).params for name in COMMANDS}
 OPTIONS = {

@@ -7,7 +7,7 @@ import pytest
 from rollcall_cli.evaluation import published
 from rollcall_cli.experiments import parallel
 from rollcall_cli.options import TrainOptions
-from rollcall_cli.pipeline.settings import Plan
+from rollcall_cli.stages.plan import Plan
 
 RULES = "train.model=always-yea,party-rule,ideal-points"
 YEARS = ("--first-year", 2022, "--last-year", 2023)

@@ -15,8 +15,8 @@ from rollcall_cli.forecaster.kernels import Process
 from rollcall_cli.forecaster.learners import Trees
 from rollcall_cli.forecaster.word_vectors import fit_lexicon, meanings_of
 from rollcall_cli.models.catalog import FEATURE_GROUPS
-from rollcall_cli.pipeline import model_inputs
 from rollcall_cli.sample import SAMPLE_DIR
+from rollcall_cli.stages.common import model_inputs
 
 
 def ledger_of(days, rows_with_ballots):

@@ -12,8 +12,8 @@ from source_fixtures import BALLOTS, read, write
 
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.files import limits
-from rollcall_cli.pipeline import engine
 from rollcall_cli.sources.lists import read_list
+from rollcall_cli.stages import runner
 
 JAN, FEB = dt.date(2024, 1, 15), dt.date(2024, 2, 20)
 NAMES = ("Ann Alder", "Bo Birch", "Cy Cedar")
@@ -212,7 +212,7 @@ def test_a_file_past_the_limit_is_refused_before_it_is_hashed(cli, tmp_path, mon
     assert (tmp_path / "all.tar").stat().st_size > limits.MAX_FILE_BYTES
     assert cli.json("ingest", tmp_path / "all.tar")["ballots"] == 4
     write(folder, {"large.csv": BALLOTS * 200})
-    monkeypatch.setattr(engine, "hash_path", lambda path: pytest.fail(f"{path} was read"))
+    monkeypatch.setattr(runner, "hash_path", lambda path: pytest.fail(f"{path} was read"))
     for path in (folder, folder / "large.csv"):
         assert "large.csv is larger than" in " ".join(cli.error("ingest", path).split())
     assert cli.table("ballots").height == 4

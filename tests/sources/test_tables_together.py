@@ -5,10 +5,10 @@ import pytest
 from source_fixtures import BALLOTS, read
 
 from rollcall_cli.errors import RollcallError
-from rollcall_cli.pipeline.known_table import KnownTable
 from rollcall_cli.sources.conventions.choices import choice_of
 from rollcall_cli.sources.conventions.stances import is_undecided
 from rollcall_cli.sources.lists import read_list
+from rollcall_cli.stages.common.known_table import KnownTable
 
 LONG = "roll call,member,vote\n1,Ann Alder,{}\n1,Bo Birch,no\n"
 CARD = "Name,Party,HB 1,HB 2\nAnn Alder,D,Yes,No\nBo Birch,R,No,Yes\n"

@@ -16,8 +16,8 @@ from hypothesis import strategies as st
 
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.workspace.hashing import hash_file, hash_path
+from rollcall_cli.workspace.locks import holding
 from rollcall_cli.workspace.manifest import Recipe
-from rollcall_cli.workspace.sharing import holding
 from rollcall_cli.workspace.workspace import Workspace
 
 VALUES = st.dictionaries(st.text(max_size=5), st.none() | st.booleans() | st.integers(-99, 99) | st.text(max_size=9))

@@ -10,8 +10,8 @@ from rollcall_cli.errors import RollcallError
 from rollcall_cli.files.sizes import refuse_oversize
 from rollcall_cli.models.catalog import entry, reads
 from rollcall_cli.papers.documents.options import ClassifyOptions, TopicsOptions
-from rollcall_cli.pipeline.ingest_options import IngestOptions
 from rollcall_cli.plugins import FORMATS, plugins
+from rollcall_cli.stages.ingest_options import IngestOptions
 from rollcall_cli.workspace.artifact import Artifact
 
 Lookup = Callable[[str], Artifact]

@@ -8,7 +8,7 @@ import msgspec
 
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.papers.documents.options import ClassifyOptions
-from rollcall_cli.pipeline.registry import STAGES
+from rollcall_cli.stages.registry import STAGES
 from rollcall_cli.workspace.artifact import Artifact
 from rollcall_cli.workspace.manifest import Manifest
 from rollcall_cli.workspace.workspace import Workspace

@@ -14,10 +14,10 @@ from rollcall_cli.data.view import View, positions
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.files.cells import as_whole
 from rollcall_cli.files.tables import read_table
-from rollcall_cli.pipeline.swapping import UserTable
 from rollcall_cli.sources.column_names import COMMON_NAMES, renames
 from rollcall_cli.sources.conventions.congress import party_code
 from rollcall_cli.sources.conventions.stances import is_undecided, party_position_of, pin_of
+from rollcall_cli.stages.common.user_table import UserTable
 
 _ABSENT = -1.0  # in place of a chance
 

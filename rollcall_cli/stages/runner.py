@@ -4,46 +4,23 @@ import importlib
 import platform
 import sys
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import asdict, dataclass
 from functools import partial
-from typing import Any, Generic, TypeVar
-
-import msgspec
+from typing import Any
 
 from rollcall_cli import __version__, plugins
-from rollcall_cli.errors import RollcallError
 from rollcall_cli.files.limits import DEFAULT_MAX_UNPACKED_GB
 from rollcall_cli.files.sizes import refuse_oversize
 from rollcall_cli.models.catalog import MODELS, OUTSIDE, entry
-from rollcall_cli.pipeline.registry import CHAIN, STAGES, Lookup
 from rollcall_cli.progress import SILENT, Reporter
-from rollcall_cli.workspace.artifact import Artifact, DamagedError, Draft
+from rollcall_cli.stages.registry import STAGES, Lookup
+from rollcall_cli.workspace.artifact import Artifact, Draft
+from rollcall_cli.workspace.engine import Job, Outcome, as_parameters, require
 from rollcall_cli.workspace.hashing import hash_path
 from rollcall_cli.workspace.manifest import Recipe
 from rollcall_cli.workspace.workspace import Workspace
 
-Options = TypeVar("Options")
-
 _ROUNDING_MATTERS = ("embed-bills", "similarity", "train", "rank", "ratio")
 _LIBRARIES = ("numpy", "polars", "sklearn", "xgboost", "torch", "torch_geometric", "sentence_transformers", "gensim")
-
-
-@dataclass(frozen=True)
-class Job(Generic[Options]):
-    """What a stage's `build` is handed. It writes to `out` and returns the summary to print."""
-
-    options: Options
-    inputs: dict[str, Artifact]  # the stage's inputs and all their ancestors, by stage
-    out: Draft
-    reporter: Reporter
-    workspace: Workspace
-    forecasts: Any = None  # for `train`: the `Fit` of a model from outside the package
-
-
-@dataclass(frozen=True)
-class Outcome:
-    artifact: Artifact
-    reused: bool
 
 
 def build(
@@ -64,7 +41,7 @@ def build(
     refuse_oversize(files, getattr(options, "max_unpacked_gb", DEFAULT_MAX_UNPACKED_GB))
     hashes, forecasts = [hash_path(path) for path in files], None
     if name == "train" and entry(options.model) is OUTSIDE:
-        from rollcall_cli.pipeline.model_inputs import fit_outside
+        from rollcall_cli.stages.common.model_inputs import fit_outside
 
         forecasts, digest = fit_outside(own, inputs, options, reporter)
         hashes.append(digest)
@@ -96,48 +73,11 @@ def _warn_of_plugins(stage: str, reporter: Reporter) -> None:
             reporter.warn(f"The plug-in {name!r} is left out: a built-in model has that name.")
 
 
-def as_parameters(options: Any) -> dict[str, Any]:
-    """Return every option, defaults included, as JSON would give it back."""
-    return msgspec.json.decode(msgspec.json.encode(asdict(options)))
-
-
 def run_stage(workspace: Workspace, name: str, options: Any, **how: Any) -> Outcome:
     """Run one stage on the current artifacts, and make its output current. `how` goes to `build`."""
     outcome = build(workspace, name, options, partial(require, workspace), **how)
     workspace.make_current(outcome.artifact)
     return outcome
-
-
-def require(workspace: Workspace, stage: str) -> Artifact:
-    """Return a stage's current artifact, refusing one that is missing or stale."""
-    artifact = workspace.current(stage)
-    if artifact is None:
-        if workspace.current("ingest") is None and stage not in ("topics", "classify"):
-            raise RollcallError(
-                f"{workspace.root} has no corpus. Run `rollcall ingest PATH...` first, or name another --workspace."
-            )
-        shortcut = ", or `rollcall run` for the whole chain" if stage in CHAIN else ""
-        raise RollcallError(f"{workspace.root} has no {stage} artifact. Run `rollcall {stage}` first{shortcut}.")
-    if cause := stale_because(workspace, artifact):
-        raise RollcallError(
-            f"The {stage} artifact is stale: {cause}. "
-            f"Run `rollcall {stage}` again, or `rollcall run` to redo all that is stale."
-        )
-    return artifact
-
-
-def stale_because(workspace: Workspace, artifact: Artifact) -> str | None:
-    """Say what changed since the artifact was made, or None if its whole lineage is current."""
-    for stage, link in artifact.manifest.recipe.inputs.items():
-        try:
-            current = workspace.current(stage)
-        except DamagedError:
-            return f"{stage} is damaged"
-        if current is None or current.link != link:
-            return f"{stage} has changed"
-        if cause := stale_because(workspace, current):
-            return cause
-    return None
 
 
 def _one_thread() -> AbstractContextManager[Any]:

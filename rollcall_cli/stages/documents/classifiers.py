@@ -20,10 +20,10 @@ from rollcall_cli.papers.documents.classify.weighted_vote import WeightedVote
 from rollcall_cli.papers.documents.collection import statistic_names, whole_texts
 from rollcall_cli.papers.documents.options import NO_ENCODER, SENTENCE_ENCODERS, TUNED_ENCODERS, ClassifyOptions
 from rollcall_cli.papers.documents.words import feature_words
-from rollcall_cli.pipeline.documents.inputs import SentenceVectors, record_encoder
-from rollcall_cli.pipeline.documents.saved import open_classifier
-from rollcall_cli.pipeline.engine import Job
+from rollcall_cli.stages.documents.inputs import SentenceVectors, record_encoder
+from rollcall_cli.stages.documents.saved import open_classifier
 from rollcall_cli.text.encoders import Encoder, load_encoder
+from rollcall_cli.workspace.engine import Job
 
 if TYPE_CHECKING:
     from rollcall_cli.papers.documents.classify.backbone import Backbone

@@ -6,12 +6,13 @@ from typing import Any
 
 from rollcall_cli.models.catalog import OWN, entry
 from rollcall_cli.options import PAPER
-from rollcall_cli.pipeline.engine import Outcome, build, require, stale_because
-from rollcall_cli.pipeline.registry import CHAIN
-from rollcall_cli.pipeline.settings import Plan, make_options
 from rollcall_cli.progress import SILENT, Reporter
+from rollcall_cli.stages.plan import Plan, make_options
+from rollcall_cli.stages.registry import CHAIN
+from rollcall_cli.stages.runner import build
 from rollcall_cli.workspace.artifact import Artifact, DamagedError
-from rollcall_cli.workspace.needs import pointers
+from rollcall_cli.workspace.engine import Outcome, require, stale_because
+from rollcall_cli.workspace.references import pointers
 from rollcall_cli.workspace.workspace import Workspace
 
 # Choosing a period in one way drops what an earlier split chose in another.

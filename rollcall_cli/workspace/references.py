@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from rollcall_cli.workspace.artifact import Artifact, DamagedError
-from rollcall_cli.workspace.names import kept_names
+from rollcall_cli.workspace.kept import kept_names
 from rollcall_cli.workspace.workspace import ID, Workspace
 
 

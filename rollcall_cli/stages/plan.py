@@ -12,7 +12,7 @@ from rollcall_cli.errors import UsageError
 from rollcall_cli.models.catalog import FEATURE_GROUPS, entry, name_of
 from rollcall_cli.options import PAPER, Preset
 from rollcall_cli.papers.documents.options import PAPER_DOCUMENTS
-from rollcall_cli.pipeline.registry import CHAIN, STAGES, local
+from rollcall_cli.stages.registry import CHAIN, STAGES, local
 
 Overrides = Iterable[str] | Mapping[str, Any]  # `--set`
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from rollcall_cli.pipeline.engine import as_parameters, stale_because
-from rollcall_cli.pipeline.registry import STAGES
+from rollcall_cli.stages.registry import STAGES
 from rollcall_cli.workspace.artifact import Artifact, DamagedError
+from rollcall_cli.workspace.engine import as_parameters, stale_because
 from rollcall_cli.workspace.workspace import Workspace
 
 

@@ -7,8 +7,8 @@ import polars as pl
 
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.papers.documents.collection import whole_texts
-from rollcall_cli.pipeline.engine import Job
 from rollcall_cli.workspace.artifact import Artifact
+from rollcall_cli.workspace.engine import Job
 from rollcall_cli.workspace.hashing import hash_value
 
 

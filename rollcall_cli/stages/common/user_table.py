@@ -11,7 +11,7 @@ from rollcall_cli.data.view import View, positions
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.files.tables import parse_numbers, read_table
 from rollcall_cli.models.protocol import Ranking
-from rollcall_cli.pipeline.ballot_tables import PROBABILITIES, ranking_of
+from rollcall_cli.stages.common.ballot_tables import PROBABILITIES, ranking_of
 
 
 @dataclass(frozen=True)

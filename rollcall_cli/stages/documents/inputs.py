@@ -14,10 +14,10 @@ from rollcall_cli.papers.documents.collection import whole_texts
 from rollcall_cli.papers.documents.options import DocumentOptions
 from rollcall_cli.papers.documents.tfidf import has_terms
 from rollcall_cli.papers.documents.words import content_words, detect_language
-from rollcall_cli.pipeline.engine import Job
 from rollcall_cli.progress import Reporter
 from rollcall_cli.text.encoders import Encoder
 from rollcall_cli.workspace.cache import Cache
+from rollcall_cli.workspace.engine import Job
 
 _CHUNK = 512
 _CACHED_FROM = 100  # texts; fewer are encoded again at little cost

@@ -6,16 +6,16 @@ from typing import Any
 from rollcall_cli.errors import UsageError
 from rollcall_cli.models.catalog import MODELS
 from rollcall_cli.models.protocol import Fit, Inputs, VoteModel, load_model
-from rollcall_cli.pipeline.engine import Job
-from rollcall_cli.pipeline.loading import load_corpus
-from rollcall_cli.pipeline.model_inputs import load_inputs, load_trained
+from rollcall_cli.stages.common.loading import load_corpus
+from rollcall_cli.stages.common.model_inputs import load_inputs, load_trained
+from rollcall_cli.workspace.engine import Job
 
 
 def forecast_inputs(job: Job[Any]) -> Inputs:
     inputs = replace(load_inputs(job.inputs, live=True), reporter=job.reporter)
     if not job.options.known:
         return inputs
-    from rollcall_cli.pipeline.known_table import KnownTable
+    from rollcall_cli.stages.common.known_table import KnownTable
 
     if job.options.source or getattr(job.options, "oracle", False):
         raise UsageError("--known is told to a model, so it does not go with --from or --oracle.")

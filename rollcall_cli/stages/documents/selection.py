@@ -11,10 +11,10 @@ from rollcall_cli.evaluation.slices import is_contested
 from rollcall_cli.papers.documents.classify.folds import set_aside
 from rollcall_cli.papers.documents.contested import rollcall_documents
 from rollcall_cli.papers.documents.options import ClassifyOptions
-from rollcall_cli.pipeline.documents.inputs import chosen_bills, readable_bills, with_committees
-from rollcall_cli.pipeline.engine import Job
-from rollcall_cli.pipeline.loading import load_corpus, load_view
 from rollcall_cli.sources.formats.documents import Split, read_documents
+from rollcall_cli.stages.common.loading import load_corpus, load_view
+from rollcall_cli.stages.documents.inputs import chosen_bills, readable_bills, with_committees
+from rollcall_cli.workspace.engine import Job
 
 LABELLED = pl.col("label").is_not_null()
 

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from rollcall_cli.errors import RollcallError
-from rollcall_cli.pipeline.engine import require
-from rollcall_cli.pipeline.registry import STAGES
-from rollcall_cli.pipeline.status import changed_options
-from rollcall_cli.pipeline.windows import evaluations, latest_backtest, same_backtest
 from rollcall_cli.progress import Reporter
+from rollcall_cli.stages.common.windows import evaluations, latest_backtest, same_backtest
+from rollcall_cli.stages.registry import STAGES
 from rollcall_cli.workspace.artifact import Artifact
+from rollcall_cli.workspace.engine import require
 from rollcall_cli.workspace.garbage import Piece, size_of
-from rollcall_cli.workspace.names import kept_names
-from rollcall_cli.workspace.needs import Need, inputs_of, pointers, readable
+from rollcall_cli.workspace.kept import kept_names
+from rollcall_cli.workspace.references import Need, inputs_of, pointers, readable
+from rollcall_cli.workspace.status import changed_options
 from rollcall_cli.workspace.workspace import ID, Workspace
 
 BACKTEST = "backtest"

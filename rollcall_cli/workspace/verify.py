@@ -10,16 +10,17 @@ from typing import Any
 import msgspec
 
 from rollcall_cli.errors import RollcallError
-from rollcall_cli.pipeline.engine import Outcome, as_parameters, build, stale_because
-from rollcall_cli.pipeline.keeping import RESULTS
-from rollcall_cli.pipeline.registry import CHAIN, STAGES
 from rollcall_cli.progress import Reporter
+from rollcall_cli.stages.registry import CHAIN, STAGES
+from rollcall_cli.stages.runner import build
 from rollcall_cli.workspace.artifact import Artifact, DamagedError
 from rollcall_cli.workspace.cache import ENTRY, read_entry
+from rollcall_cli.workspace.engine import Outcome, as_parameters, stale_because
 from rollcall_cli.workspace.files import write_text
 from rollcall_cli.workspace.hashing import hash_file, hash_path
+from rollcall_cli.workspace.inventory import RESULTS
 from rollcall_cli.workspace.manifest import SPARE, Link, Recipe
-from rollcall_cli.workspace.needs import Need, depth, inputs_of, needs, pointers, readable
+from rollcall_cli.workspace.references import Need, depth, inputs_of, needs, pointers, readable
 from rollcall_cli.workspace.workspace import ID, Workspace
 
 _CHANGED = "does not match its recorded hash"

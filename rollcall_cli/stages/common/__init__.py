@@ -1,0 +1,1 @@
+"""What passes between stages: loading artifacts for a model, and checking the tables that users give."""
