@@ -4,7 +4,7 @@ import pytest
 
 from rollcall_cli.data.vocabulary import MOTIONS
 from rollcall_cli.sources.conventions.motions import typed_motion
-from rollcall_cli.sources.conventions.wordings import step_of
+from rollcall_cli.sources.conventions.wordings import committee_step_of, step_of
 
 # Between bars, under their reading.
 WORDINGS = {
@@ -35,7 +35,8 @@ WORDINGS = {
         Joint Favorable Substitute | Rec. for pass. if am., ref. to Finance | Committee report, adopted |
         (S) Judiciary--Be Concurred In | Assembly Codes Committee: Favorable refer to committee Rules | Repassed |
         Be adopted | Advanced to Enrollment and Review for Engrossment | Final Consideration |
-        Final Action - Substitute passed as amended | Senate/ passed 2nd & 3rd readings/ suspension
+        Final Action - Substitute passed as amended | Senate/ passed 2nd & 3rd readings/ suspension |
+        House: Senate Amendments Repass | House: RESOLUTIONS Res | Senate Finance Committee Action (DPA/SE ON RECON)
     """,
     "amendment": """
         Adopt Floor Amendment 2024-01h | Committee Amendment | House Roll Call Vote 22 AS AMENDED HOUSE AMD E |
@@ -46,7 +47,7 @@ WORDINGS = {
         (H) 2nd Reading Motion to Amend Carried | Alder AM12 lost | Second Reading Amendment No. 1 to Amendment No. 2 |
         Floor Amendment 2734/1 (Delegate Alder) Rejected | Amendment S-3001 | Alder substitution 4XD-1 |
         Amendment by Alder was rejected Yea: 9 Nay: 30 | Shall the bill be amended as offered by Rep. Alder? |
-        Strike all after the enacting clause
+        Strike all after the enacting clause | Senate: Committee of the Whole Cow * (.004)
     """,
     "table": """
         ITL | Inexpedient to Legislate | Acc Maj Ontp Rep | Interim Study | Laid on Table | Indef Pp Bill & Papers |
@@ -65,11 +66,12 @@ WORDINGS = {
         House - Concurrence defeated | House - Rules Suspended. House concurred with Senate amendments |
         Senate substitute agreed to by House (90-Y 5-N) | Senate amendments rejected by House (2-Y 95-N) |
         3rd Reading Governor's Proposed Amendments Adopted | Accept Amendatory Veto |
-        Governor's recommendation adopted
+        Governor's recommendation adopted | Agree Sen Sub: House Vote #3
     """,
     "conference-report": """
         Adopt CCR | Adopt Conference Comm. Report | Concur In and Adopt Conf Rpt | C RPT Adoption | CofC Report |
-        Conference Rpt Third Reading | Rules Suspended. Conference Committee Report 2 | Adopt Free Conference Report
+        Conference Rpt Third Reading | Rules Suspended. Conference Committee Report 2 | Adopt Free Conference Report |
+        Repassage, as amended by Conference | Senate adopted CC report and repassed bill
     """,
     "veto-override": """
         Veto Override (2/3) | Reconsideration - Veto | Overridden | VETO MESSAGE - Roll Call Required |
@@ -92,7 +94,8 @@ WORDINGS = {
         Motion 12/Divide | Carry Over to the Call of the Chair | House: Waive Rule 5.15 |
         Effective from passage (Roll No. 4) | House refuses to concur | Motion to pass over | Passed on file |
         Pass and retain | Held on third reading | Motion to remove from consent calendar | Call of the House |
-        Removed from third reading calendar | Motion to return to second reading | Reject Conference Report
+        Removed from third reading calendar | Motion to return to second reading | Reject Conference Report |
+        Senate Amendments Not Cncr | Third Reading Perm | House Rules Committee Action (C&P) | House: Appeal Ruling
     """,
     "other": "House Roll Call Vote | RV#12 | Motion in House | Accept Report RC #4 | Motion Failed | Motion Carried",
 }
@@ -119,6 +122,7 @@ def test_wordings_are_read_as(motion):
         "Reported from Finance (9-Y 6-N) | Failed to report (defeated) in Finance (6-Y 9-N)",
         "Advanced to Enrollment and Review Initial | Failed to advance to Enrollment and Review Initial",
         "Amendment adopted | Amendment rejected | Amendment fails of adoption",
+        "House Commerce Committee Action (DP) | House Commerce Committee Action (FAILED)",
         "Overridden | Veto sustained | Veto override failed",
         "Laid on Table | Motion to table failed",
     ],
@@ -159,3 +163,20 @@ def test_a_motion_about_something_else_is_not_against_the_bill():
     assert step_of("Final passage: water table protection").motion == "passage"
     assert step_of("Motion to Kill Amendment").yea == "sets the amendment aside"
     assert step_of("Lay upon the table the motion to take from the table").motion == "procedural"
+
+
+@pytest.mark.parametrize(
+    ("wording", "motion"),
+    [
+        ("Finance: Refer House Bill 4, as amended, to the Committee of the Whole.", "passage"),
+        ("Refer Senate Bill 4 to the Committee on Appropriations", "passage"),
+        ("Reported With Recommendation For Referral To Committee On Judiciary", "passage"),
+        ("Postpone House Bill 4 indefinitely using a reversal of the previous roll call.", "table"),
+        ("Refer to interim study", "table"),
+        ("Reported unfavorably", "table"),
+        ("Adopt amendment L.004 to the committee report", "amendment"),
+        ("Adopt the first report of the first conference committee", "conference-report"),
+    ],
+)
+def test_a_committee_that_sends_a_bill_onward_is_for_it(wording, motion):
+    assert committee_step_of(wording).motion == motion

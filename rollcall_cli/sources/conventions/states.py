@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from rollcall_cli.sources.conventions import congress
 from rollcall_cli.sources.conventions.motions import motion_of, passed_of
-from rollcall_cli.sources.conventions.wordings import UNKNOWN, step_of
+from rollcall_cli.sources.conventions.wordings import UNKNOWN, committee_step_of, step_of
 from rollcall_cli.sources.records import RollCall
 from rollcall_cli.sources.report import IngestReport
 
@@ -26,7 +26,6 @@ _COMMITTEE = re.compile(
     r"^reported\b|\bdo (not )?pass|(?<!conference )(?<!to )\b(sub)?committee\b(?! of (the whole|conf)| amend| sub)",
     re.IGNORECASE,
 )
-_REPORT = re.compile(r"\breport|recommend|favorabl|\bcommittee vote", re.IGNORECASE)
 # "Do Pass" and "On Passage" name the motion, whereas "Passed" is its result.
 _PROPOSED = re.compile(
     r"\b((do|ought) not( to)? )?(pass(age)?|adopt(ion)?|reject(ion)?|(non-?)?concur(rence)?)\b", re.IGNORECASE
@@ -74,15 +73,11 @@ def _describe(rollcall: RollCall) -> None:
     else:
         # Descriptions give the outcome away, even by what they leave out ("Given Immediate Effect" or
         # nothing). So the question is rebuilt from the step that a description names, not trimmed from it.
-        rollcall.motion, rollcall.question, _ = step_of(description)
+        rollcall.motion, rollcall.question, _ = (committee_step_of if rollcall.committee else step_of)(description)
         # What is adopted on a bill may be an amendment.
         is_adoption = "adopt" in description.lower() and _RESOLUTION.fullmatch(rollcall.measure_type or "")
         if rollcall.motion == "other" and is_adoption:
             rollcall.motion, rollcall.question = "passage", "Passage"
-        # A report may go on to name amendments, or the next committee.
-        is_report = rollcall.motion == "passage" or (rollcall.motion != "table" and _REPORT.search(description))
-        if rollcall.committee and is_report:
-            rollcall.motion, rollcall.question = "passage", "Committee report"
     assume_threshold(rollcall)
 
 
