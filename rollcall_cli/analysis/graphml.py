@@ -16,7 +16,9 @@ _OF_MEMBER = ("name", "party", "state", "ideal_point", "deviation", "deviation_y
 def write_graphml(analysis: Analysis, path: Path) -> dict[str, int]:
     """Write the training period's members and their edges, and return how many there are."""
     artifact = analysis.artifacts["influence"]
-    graph = nx.Graph(synthetic=analysis.scope()["synthetic"], **{key: artifact.parameters[key] for key in ("n", "k")})
+    made = artifact.parameters
+    origin = {"source": Path(made["source"]).name} if made["source"] else {"n": made["n"], "k": made["k"]}
+    graph = nx.Graph(synthetic=analysis.scope()["synthetic"], **origin)
     for member in analysis.members.filter(analysis.view.veteran).iter_rows(named=True):
         known = {key: _clean(member[key]) for key in _OF_MEMBER if member[key] is not None}
         graph.add_node(_clean(member["member_id"]), label=known["name"], **known)

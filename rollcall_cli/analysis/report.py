@@ -52,16 +52,16 @@ def write_report(workspace: Workspace, path: Path, reporter: Reporter = SILENT) 
         "output": str(path),
         "artifact": window["evaluate"].id,
         "model": findings.scores["model"],
-        "conditional": findings.scores.get("conditional", False),
+        "conditional": findings.scores["conditional"],
         "years": list(years),
         "synthetic": findings.summary["synthetic"],
     }
 
 
 def _whip(windows: list[Lineage]) -> dict[str, Any] | None:
-    """An evaluation of an earlier release has no whip scores."""
+    """Pool the whip scores of all the windows, if they have any."""
     scored = [lineage["evaluate"] for lineage in windows]
-    return pooled(pl.concat([one.table("whip") for one in scored])) if scored[0].has("whip.parquet") else None
+    return pooled(pl.concat([one.table("whip") for one in scored])) if scored[0].summary["whip"] else None
 
 
 def _choose_window(workspace: Workspace, candidates: list[Lineage], reporter: Reporter) -> Lineage:

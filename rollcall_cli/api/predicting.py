@@ -15,9 +15,9 @@ from rollcall_cli.api.scoring import check_page
 from rollcall_cli.errors import RollcallError, UsageError
 from rollcall_cli.options import Device
 from rollcall_cli.stages.plan import Overrides, Plan
-from rollcall_cli.stages.registry import existing
 from rollcall_cli.workspace.engine import require
 from rollcall_cli.workspace.files import write_text
+from rollcall_cli.workspace.outputs import input_files
 
 if TYPE_CHECKING:
     from rollcall_cli.whip.pins import Positions
@@ -253,4 +253,4 @@ def _check(html: PathLike | None, top: int, *tables: Any) -> None:
         check_page(Path(html), "--html")
     if top < 0:
         raise UsageError(f"--top cannot be {top!r}. Give how many members to list.")
-    existing(*(str(path) for path in map(_path, tables) if path))
+    input_files(*(str(path) for path in map(_path, tables) if path))

@@ -83,7 +83,7 @@ def show_scores(summary: Summary) -> None:
             for rival, gaps in summary["differences"].items()
         ],
     )
-    if "whip" in summary:  # an evaluation of an earlier release has none
+    if summary["whip"]:
         _show_whip(summary["model"], summary["whip"])
 
 

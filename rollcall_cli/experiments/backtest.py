@@ -18,9 +18,9 @@ from rollcall_cli.stages.common.forecast_inputs import check_can_be_told
 from rollcall_cli.stages.common.known_table import KnownTable
 from rollcall_cli.stages.common.loading import load_corpus
 from rollcall_cli.stages.plan import Plan
-from rollcall_cli.stages.registry import existing
 from rollcall_cli.workspace.artifact import Artifact
 from rollcall_cli.workspace.engine import require
+from rollcall_cli.workspace.outputs import input_files
 from rollcall_cli.workspace.workspace import Workspace
 
 
@@ -79,7 +79,7 @@ def run_backtest(
     years = choose_years(corpus, plan, first_year, last_year, reporter, windows)
     if known := plan.options("rank").known:  # refuse now what `rank` would only after the training
         check_can_be_told(plan.options("train").model)
-        KnownTable.read(existing(known)[0], load_corpus(corpus)).check_years(years)
+        KnownTable.read(input_files(known)[0], load_corpus(corpus)).check_years(years)
     return run_sweep(workspace, corpus, {"": plan}, years, workers=workers, reporter=reporter).windows[""]
 
 

@@ -91,9 +91,7 @@ OUTSIDE = ModelEntry("models.own:StoredForecasts", "An object passed from Python
 OWN = " (your own)"  # ends the name of an object passed from Python
 
 # The forecaster's groups of features, each of which `--without` can leave out.
-FEATURE_GROUPS = (
-    "text", "text-stages", "sponsors", "actions", "history", "influence", "cosponsorship", "careers",
-)  # fmt: skip
+FEATURE_GROUPS = ("text", "sponsors", "actions", "history", "influence", "cosponsorship", "careers")
 
 
 def entry(name: str) -> ModelEntry:

@@ -9,7 +9,8 @@ from rollcall_cli.models.protocol import Fit, Inputs
 from rollcall_cli.options import Settings
 from rollcall_cli.papers.ideal_points import fit_ideal_points, yea_chances
 from rollcall_cli.progress import Reporter
-from rollcall_cli.text.tokens import tokenize
+from rollcall_cli.text.tfidf import Tfidf
+from rollcall_cli.text.tokens import words_and_pairs
 
 _PENALTIES = np.logspace(-2, 3, 11)
 _LEAST_CHANCE = 1e-3  # a steep vote would otherwise call a defection impossible
@@ -41,19 +42,20 @@ class TextIdealPoints(IdealPoints):
     """Gerrish and Blei's text regression: ridge from a bill's words and word pairs to its slope and intercept."""
 
     def fit(self, inputs: Inputs, options: Settings, reporter: Reporter) -> Fit:
-        from sklearn.feature_extraction.text import TfidfVectorizer
         from sklearn.linear_model import RidgeCV
 
         view, fit = inputs.view, super().fit(inputs, options, reporter)
         items = fit.arrays["items"]
-        known, new = (view.agenda["text"].gather(rows).to_list() for rows in (view.training, view.test))
+        known, new = (
+            list(map(words_and_pairs, view.agenda["text"].gather(rows))) for rows in (view.training, view.test)
+        )
         fit.arrays["test_items"] = np.tile(items.mean(axis=0), (len(new), 1))
-        if len(known) < 2 or not any(map(tokenize, known)):
+        if len(known) < 2 or not any(known):
             reporter.warn("There is no bill text to regress on, so every new bill is placed at the mean of the old.")
         elif new:
-            words = TfidfVectorizer(tokenizer=tokenize, token_pattern=None, ngram_range=(1, 2), sublinear_tf=True)
-            ridge = RidgeCV(_PENALTIES).fit(words.fit_transform(known), items)
-            fit.arrays["test_items"] = ridge.predict(words.transform(new))
+            tfidf = Tfidf.fit(known, keep_rare=True)
+            ridge = RidgeCV(_PENALTIES).fit(tfidf.weights(known), items)
+            fit.arrays["test_items"] = ridge.predict(tfidf.weights(new))
             fit.summary["penalty"] = float(ridge.alpha_)
         return fit
 

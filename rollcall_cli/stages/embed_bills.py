@@ -9,7 +9,8 @@ from rollcall_cli.data.view import View, positions
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.options import CORPUS, EmbedOptions
 from rollcall_cli.stages.common.loading import load_view
-from rollcall_cli.text.keywords import inverse_frequencies, keyword_vector, keywords
+from rollcall_cli.text.keywords import keyword_vector, keywords
+from rollcall_cli.text.tfidf import inverse_frequencies
 from rollcall_cli.text.tokens import tokenize
 from rollcall_cli.text.vectors import word_vectors
 from rollcall_cli.workspace.engine import Job
@@ -27,7 +28,7 @@ def build(job: Job[EmbedOptions]) -> dict[str, Any]:
         sentences += [tokenize(text) for text in texts]
     job.reporter.note(f"Word vectors: {'training on the period' if options.vectors == CORPUS else options.vectors}")
     words = word_vectors(options.vectors, sentences, width=options.width, seed=options.seed)
-    idf = inverse_frequencies(training, words)
+    idf = inverse_frequencies(training, words.words)
 
     chosen = [keywords(text, options.keywords) for text in job.reporter.track(texts, "Finding keywords", len(texts))]
     weights = idf if options.tfidf else None

@@ -45,6 +45,9 @@ def build(job: Job[EvaluateOptions]) -> dict[str, Any]:
     job.out.table("whip", whip)
     rivals = {name: scoring.score(actual, rival) for name, rival in rankings.items() if name != "model"}
     headlines = {name: {key: scores[key] for key in scoring.HEADLINE} for name, scores in rivals.items()}
+    if "against" in headlines and not _follows_from_ballots(shares, ranking, actual >= 0):
+        # A file of ballots has no shares of its own, so its error in them would be of another kind than the model's.
+        headlines["against"] |= {"shares_mse": None, "tally_mae": None}
     swapped = [stage for stage, artifact in job.inputs.items() if artifact.parameters.get("source")]
     model = job.inputs["train"].parameters["model"] if "train" in job.inputs and "rank" not in swapped else "your own"
     return {
@@ -66,6 +69,11 @@ def build(job: Job[EvaluateOptions]) -> dict[str, Any]:
         "differences": scoring.differences(totals),
         "slices": scoring.slice_scores(view, actual, rankings),
     }
+
+
+def _follows_from_ballots(shares: pl.DataFrame, ranking: Ranking, seated: np.ndarray) -> bool:
+    """Whether the model's shares are just what its ballots add up to, as those of a predictions file are."""
+    return np.allclose(shares.select(CLASSES).to_numpy(), scoring.implied_shares(ranking, seated), rtol=0, atol=1e-5)
 
 
 def _known(job: Job[EvaluateOptions]) -> Known | None:

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from rollcall_cli import options as opt
-from rollcall_cli.errors import RollcallError
 from rollcall_cli.files.sizes import refuse_oversize
 from rollcall_cli.models.catalog import entry, reads
 from rollcall_cli.papers.documents.options import ClassifyOptions, TopicsOptions
 from rollcall_cli.plugins import FORMATS, plugins
 from rollcall_cli.stages.ingest_options import IngestOptions
 from rollcall_cli.workspace.artifact import Artifact
+from rollcall_cli.workspace.outputs import input_files
 
 Lookup = Callable[[str], Artifact]
 
@@ -38,19 +38,12 @@ class Stage:
 
 def local(*names: str | None) -> list[Path]:
     """Return those of the names that are paths here; the others are names to download."""
-    return [Path(name) for name in names if name not in (opt.CORPUS, opt.LEARNED) and name and Path(name).exists()]
-
-
-def existing(*names: str | None) -> list[Path]:
-    paths = [Path(name) for name in names if name is not None]
-    for path in paths:
-        if not path.exists():
-            raise RollcallError(f"{path} does not exist. Check the path.")
-    return paths
+    here = [name for name in names if name and name not in (opt.CORPUS, opt.LEARNED) and Path(name).exists()]
+    return input_files(*here)
 
 
 def _ingested(options: IngestOptions) -> list[Path]:
-    paths = existing(*options.paths, options.aliases, options.motions)
+    paths = input_files(*options.paths, options.aliases, options.motions)
     refuse_oversize(paths, options.max_unpacked_gb)
     return paths + plugins(FORMATS).files
 
@@ -68,7 +61,7 @@ def _swappable(
         version,
         options,
         lambda o, get: ("split",) if o.source else needs(o, get),
-        lambda o: existing(o.source) + files(o),
+        lambda o: input_files(o.source) + files(o),
     )
 
 
@@ -81,34 +74,34 @@ STAGES: dict[str, Stage] = {
         _swappable("embed-bills", 1, opt.EmbedOptions, lambda o, get: ("split",), lambda o: local(o.vectors)),
         _swappable("similarity", 1, opt.SimilarityOptions, lambda o, get: ("embed-bills",)),
         Stage("train", 4, opt.TrainOptions, lambda o, get: ("split", *reads(o)), lambda o: local(o.encoder)),
-        _swappable("rank", 3, opt.RankOptions, lambda o, get: ("train",), lambda o: existing(o.known)),
+        _swappable("rank", 3, opt.RankOptions, lambda o, get: ("train",), lambda o: input_files(o.known)),
         _swappable(
             "ratio",
             3,
             opt.RatioOptions,
             lambda o, get: ("train", *entry(get("train").parameters["model"]).ratio_on),
-            lambda o: existing(o.known),
+            lambda o: input_files(o.known),
         ),
         _swappable(
             "evaluate",
-            3,
+            4,
             opt.EvaluateOptions,
             lambda o, get: ("rank", "ratio"),
-            lambda o: existing(o.against),
+            lambda o: input_files(o.against),
         ),
         Stage(
             "topics",
             2,
             TopicsOptions,
             lambda o, get: () if o.file else ("ingest",),
-            lambda o: existing(o.file) + local(o.encoder),
+            lambda o: input_files(o.file) + local(o.encoder),
         ),
         Stage(
             "classify",
             1,
             ClassifyOptions,
             lambda o, get: () if o.file else ("split" if o.target == "contested" else "ingest",),
-            lambda o: existing(o.file, o.test, o.classifier) + local(o.encoder, o.vectors),
+            lambda o: input_files(o.file, o.test, o.classifier) + local(o.encoder, o.vectors),
         ),
     )
 }

@@ -4,6 +4,7 @@ import importlib
 import platform
 import sys
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import asdict
 from functools import partial
 from typing import Any
 
@@ -37,6 +38,7 @@ def build(
     stage = STAGES[name]
     inputs = {need: lookup(need) for need in stage.needs(options, lookup)}
     _warn_of_plugins(name, reporter)
+    _warn_of_unused(options, reporter)
     files = stage.files(options)
     refuse_oversize(files, getattr(options, "max_unpacked_gb", DEFAULT_MAX_UNPACKED_GB))
     hashes, forecasts = [hash_path(path) for path in files], None
@@ -62,6 +64,15 @@ def build(
         return summary
 
     return Outcome(workspace.publish(recipe, write, replace=force), reused=False)
+
+
+def _warn_of_unused(options: Any, reporter: Reporter) -> None:
+    """Name the options that were given beside `--from`, and that a user's table leaves with nothing to do."""
+    if getattr(options, "source", None):
+        used, defaults = ("source", *options.USED_WITH_SOURCE), asdict(type(options)())
+        unused = [name for name, value in asdict(options).items() if name not in used and value != defaults[name]]
+        if unused:
+            reporter.warn(f"Ignored, because the table comes from a file: {', '.join(unused)}.")
 
 
 def _warn_of_plugins(stage: str, reporter: Reporter) -> None:

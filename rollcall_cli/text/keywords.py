@@ -20,12 +20,6 @@ def keywords(text: str, count: int) -> tuple[str, ...]:
     return tuple(sorted(candidates, key=lambda word: -round(rank[stem(word)], 3))[:count])
 
 
-def inverse_frequencies(documents: Sequence[list[str]], vectors: WordVectors) -> np.ndarray:
-    """idf = 1 + ln((1 + documents) / (1 + documents with the word)), for each word of `vectors`."""
-    frequency = Counter(word for document in documents for word in set(document))
-    return 1 + np.log((1 + len(documents)) / (1 + np.array([frequency[word] for word in vectors.words])))
-
-
 def keyword_vector(text: str, chosen: Sequence[str], vectors: WordVectors, idf: np.ndarray | None) -> np.ndarray:
     """Return the mean of the keywords' vectors, weighted by TF-IDF unless `idf` is None."""
     known = [word for word in chosen if word in vectors.index]

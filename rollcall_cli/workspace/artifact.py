@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from rollcall_cli.errors import RollcallError
+from rollcall_cli.workspace import migrations
 from rollcall_cli.workspace.files import writing_to
 from rollcall_cli.workspace.hashing import hash_file, hash_value
 from rollcall_cli.workspace.manifest import Link, Manifest
@@ -70,7 +71,7 @@ class Artifact:
 
     @property
     def summary(self) -> dict[str, Any]:
-        return self.manifest.summary
+        return migrations.summary(self.stage, self.manifest.summary)
 
     @property
     def link(self) -> Link:

@@ -32,8 +32,15 @@ class Outcome:
 
 
 def as_parameters(options: Any) -> dict[str, Any]:
-    """Return every option, defaults included, as JSON would give it back."""
-    return msgspec.json.decode(msgspec.json.encode(asdict(options)))
+    """Return every option, defaults included, as JSON would give it back.
+
+    Where a user's table stands in for a stage, the options that had no part in it are null.
+    """
+    parameters = msgspec.json.decode(msgspec.json.encode(asdict(options)))
+    if parameters.get("source"):
+        used = ("source", *options.USED_WITH_SOURCE)
+        return {name: value if name in used else None for name, value in parameters.items()}
+    return parameters
 
 
 def require(workspace: Workspace, stage: str) -> Artifact:

@@ -12,7 +12,9 @@ from filelock import Timeout
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.workspace.cache import ENTRY, read_entry
 from rollcall_cli.workspace.files import remove
+from rollcall_cli.workspace.hashing import INGESTED_LIST
 from rollcall_cli.workspace.locks import holding, take_alone
+from rollcall_cli.workspace.migrations import OLD_CACHE_ENTRY
 from rollcall_cli.workspace.references import depth, needs, readable
 from rollcall_cli.workspace.workspace import ID, Workspace
 
@@ -21,7 +23,7 @@ _STOPPED = "left by a command that was stopped"
 # Only what rollcall itself names: --workspace may have been aimed at a folder with an `artifacts` of its own.
 _LEFT_BEHIND = re.compile(rf"\.{ID.pattern}\.(partial|outgoing|deleted)")
 _LOCKS = "locks/*." + "[0-9a-f]" * 12
-_LITTER = (_LOCKS, ".workspace.json.*.partial", "kept/.*.deleted")
+_LITTER = (_LOCKS, ".workspace.json.*.partial", f".{INGESTED_LIST}.*.partial", "kept/.*.deleted")
 _LITTER_IN = ("current", "kept", "cache/*", "given/*")
 
 
@@ -86,9 +88,9 @@ def _given(workspace: Workspace, needed: Collection[str]) -> Iterator[Piece]:
 
 def _cached(workspace: Workspace, *, everything: bool) -> Iterator[Piece]:
     for path in _inside(workspace, "cache/*/*"):
-        if not ENTRY.fullmatch(path.name.removesuffix(".npy")) or not path.is_file():
+        if not path.is_file() or not (ENTRY.fullmatch(path.name) or OLD_CACHE_ENTRY.fullmatch(path.name)):
             continue
-        if path.suffix:
+        if OLD_CACHE_ENTRY.fullmatch(path.name):
             why = "a cache of an earlier release"
         elif everything:
             why = "a cache, which only saves time"

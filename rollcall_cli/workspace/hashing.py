@@ -6,7 +6,19 @@ import re
 from pathlib import Path
 from typing import Any
 
-_WORKSPACE = ("workspace.json", "artifacts", "current", "kept", "ledger", "given", "locks", "cache")
+INGESTED_LIST = "ingested-files.json"
+# All that rollcall itself keeps in a workspace's folder. The user may keep other files there.
+WORKSPACE_ENTRIES = (
+    "workspace.json",
+    INGESTED_LIST,
+    "artifacts",
+    "current",
+    "kept",
+    "ledger",
+    "given",
+    "locks",
+    "cache",
+)
 
 
 def hash_value(value: Any) -> str:
@@ -29,7 +41,7 @@ def files_in(folder: Path) -> list[Path]:
     """List the files under a folder, but not those of a workspace in it, which are results and not sources."""
     files = sorted(file for file in folder.rglob("*") if file.is_file())
     roots = [file.parent for file in files if file.name == "workspace.json" and _is_our_marker(file)]
-    own = {root / name for root in roots for name in _WORKSPACE}
+    own = {root / name for root in roots for name in WORKSPACE_ENTRIES}
     return [file for file in files if own.isdisjoint((file, *file.parents))] if own else files
 
 

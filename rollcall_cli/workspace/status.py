@@ -35,4 +35,4 @@ def _state(workspace: Workspace, name: str) -> dict[str, Any]:
 
 def changed_options(artifact: Artifact) -> dict[str, Any]:
     defaults = as_parameters(STAGES[artifact.stage].options()) if artifact.stage in STAGES else {}
-    return {key: value for key, value in artifact.parameters.items() if defaults.get(key) != value}
+    return {key: value for key, value in artifact.parameters.items() if value not in (None, defaults.get(key))}

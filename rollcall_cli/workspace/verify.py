@@ -144,7 +144,8 @@ def _recipe(workspace: Workspace, key: str) -> tuple[Recipe, Any]:
     stage = STAGES[recipe.stage]
     options: Any = None
     with suppress(msgspec.ValidationError):
-        options = msgspec.convert(recipe.parameters, stage.options, strict=False)
+        given = {name: value for name, value in recipe.parameters.items() if value is not None}
+        options = msgspec.convert(given, stage.options, strict=False)
     if options is None or stage.version != recipe.stage_version or as_parameters(options) != recipe.parameters:
         raise RollcallError("Another release made it.")
     files = None

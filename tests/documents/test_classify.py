@@ -10,7 +10,7 @@ from rollcall_cli.papers.documents.classify.backbone import Backbone
 from rollcall_cli.papers.documents.classify.features import weighted_mean
 from rollcall_cli.papers.documents.classify.weighted_vote import vote, vote_on_labels
 from rollcall_cli.papers.documents.scores import auc, class_scores
-from rollcall_cli.papers.documents.tfidf import Tfidf, has_terms
+from rollcall_cli.text.tfidf import Tfidf, has_terms
 
 
 def two_classes(rows):

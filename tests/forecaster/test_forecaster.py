@@ -100,8 +100,7 @@ def test_each_feature_group_is_used_and_can_be_done_without(demo, setting):
     whole = demo.json("run", "--model", "forecaster", "--train-years", 1 if setting.endswith("careers") else 4)
     changed = demo.json("run", "--set", setting, "--set", "train.epochs=2")
     assert beats_baselines(whole) and beats_baselines(changed)
-    # `text-stages` is accepted only for older scripts.
-    assert (changed["log_loss"] == whole["log_loss"]) == setting.endswith("text-stages")
+    assert changed["log_loss"] != whole["log_loss"]
 
 
 def test_what_was_learned_under_one_majority_serves_under_the_next(cli, tmp_path):

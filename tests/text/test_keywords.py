@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from rollcall_cli.text.keywords import inverse_frequencies, keyword_vector, keywords
+from rollcall_cli.text.keywords import keyword_vector, keywords
+from rollcall_cli.text.tfidf import inverse_frequencies
 from rollcall_cli.text.vectors import WordVectors
 
 
@@ -11,7 +12,7 @@ def test_keywords_and_their_vector():
     assert keywords("Clean water, water rights and water prices", 1) == ("water",)
     assert (keywords("Taxes", 15), keywords("", 15), keywords("of the 12", 15)) == (("taxes",), (), ())
     words = WordVectors(["tax", "farm"], np.array([[1.0, 0], [0, 1]]))
-    idf = inverse_frequencies([["tax"], ["tax", "farm"], ["tax"]], words)
+    idf = inverse_frequencies([["tax"], ["tax", "farm"], ["tax"]], words.words)
     assert idf == pytest.approx([1, 1 + np.log(2)])
     vector = keyword_vector("Tax tax farm barn", ["tax", "farm", "barn"], words, idf)
     assert vector == pytest.approx(np.array([2, 1 + np.log(2)]) / (3 + np.log(2)))

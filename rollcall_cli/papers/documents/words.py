@@ -3,12 +3,11 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import pairwise
 
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from rollcall_cli.errors import RollcallError
-from rollcall_cli.text.tokens import tokenize
+from rollcall_cli.text.tokens import tokenize, words_and_pairs
 
 _HAN = re.compile(r"[\u3400-\u9fff\uf900-\ufaff]")
 
@@ -48,10 +47,7 @@ def feature_words(text: str, language: str) -> list[str]:
 
 def phrases(text: str, language: str) -> list[str]:
     """In English, every word and pair of words, since style ("we show") tells as much as subject."""
-    if language == "zh":
-        return feature_words(text, language)
-    words = tokenize(text)
-    return words + [f"{first} {second}" for first, second in pairwise(words)]
+    return feature_words(text, language) if language == "zh" else words_and_pairs(text)
 
 
 def committee_words(names: str | None) -> list[str]:

@@ -13,6 +13,9 @@ from rollcall_cli.files.tables import parse_numbers, read_table
 from rollcall_cli.models.protocol import Ranking
 from rollcall_cli.stages.common.ballot_tables import PROBABILITIES, ranking_of
 
+_ROUNDED = 0.011  # Three shares that were rounded to two places may miss 1 by this much.
+_EXACT = 1e-6  # Shares that miss 1 by less are left as they are, so that an exported table reads back unchanged.
+
 
 @dataclass(frozen=True)
 class UserTable:
@@ -41,8 +44,9 @@ class UserTable:
 
     def distribution(self, columns: Sequence[str]) -> np.ndarray:
         values = np.column_stack([self.numbers(column, low=0, high=1) for column in columns])
-        self.refuse(np.abs(values.sum(axis=1) - 1) > 0.011, columns, "do not add up to 1. Correct them")
-        return values / values.sum(axis=1, keepdims=True)
+        total = values.sum(axis=1, keepdims=True)
+        self.refuse(np.abs(total[:, 0] - 1) > _ROUNDED, columns, "do not add up to 1. Correct them")
+        return np.where(np.abs(total - 1) > _EXACT, values / total, values)
 
     def places(self, column: str, vocabulary: pl.Series, what: str) -> np.ndarray:
         found = positions(self.rows[column], vocabulary)
@@ -74,7 +78,8 @@ class UserTable:
                 "Add a row for every seated member."
             )
         if self.has(*PROBABILITIES):
-            columns |= dict(zip(PROBABILITIES, self.distribution(PROBABILITIES).T, strict=True))
+            chances = self.distribution(PROBABILITIES).astype(np.float32)  # A model's own are stored so.
+            columns |= dict(zip(PROBABILITIES, chances.T, strict=True))
         return ranking_of(view, self.rows.select(*keys, **columns))
 
     def refuse_lacking(self, ids: pl.Series) -> None:

@@ -12,10 +12,10 @@ from rollcall_cli.errors import RollcallError
 from rollcall_cli.papers.documents.bills import bill_documents, bills_of_terms
 from rollcall_cli.papers.documents.collection import whole_texts
 from rollcall_cli.papers.documents.options import DocumentOptions
-from rollcall_cli.papers.documents.tfidf import has_terms
 from rollcall_cli.papers.documents.words import content_words, detect_language
 from rollcall_cli.progress import Reporter
 from rollcall_cli.text.encoders import Encoder
+from rollcall_cli.text.tfidf import has_terms
 from rollcall_cli.workspace.cache import Cache
 from rollcall_cli.workspace.engine import Job
 

@@ -12,8 +12,8 @@ from sklearn.svm import LinearSVC
 
 from rollcall_cli.papers.documents.classify.protocol import Verdict, most_probable
 from rollcall_cli.papers.documents.collection import whole_texts
-from rollcall_cli.papers.documents.tfidf import Tfidf
 from rollcall_cli.papers.documents.words import feature_words
+from rollcall_cli.text.tfidf import Tfidf
 
 
 def bag_of_words_rivals(

@@ -12,8 +12,8 @@ from rollcall_cli.papers.documents.classify.members import Arrays
 from rollcall_cli.papers.documents.classify.statistics import statistics_matrix, statistics_table
 from rollcall_cli.papers.documents.collection import whole_texts
 from rollcall_cli.papers.documents.options import ClassifyOptions
-from rollcall_cli.papers.documents.tfidf import Tfidf, latent_axes
 from rollcall_cli.papers.documents.words import committee_words, content_words, phrases
+from rollcall_cli.text.tfidf import Tfidf, latent_axes
 from rollcall_cli.text.vectors import word_vectors
 
 Encode = Callable[[Sequence[str]], np.ndarray]

@@ -18,9 +18,9 @@ from rollcall_cli.papers.documents.classify.members import LOGISTIC, Arrays
 from rollcall_cli.papers.documents.classify.tuning import tune
 from rollcall_cli.papers.documents.collection import whole_texts
 from rollcall_cli.papers.documents.options import ClassifyOptions
-from rollcall_cli.papers.documents.tfidf import Tfidf
 from rollcall_cli.papers.documents.words import committee_words, feature_words
 from rollcall_cli.progress import SILENT, Reporter
+from rollcall_cli.text.tfidf import Tfidf
 
 _HEAD_RATE = 1e-3
 _DROPOUT = 0.1

@@ -10,8 +10,8 @@ from sklearn.preprocessing import normalize
 
 from rollcall_cli.papers.documents.collection import headings, whole_texts
 from rollcall_cli.papers.documents.options import TopicsOptions
-from rollcall_cli.papers.documents.tfidf import Tfidf, latent_axes
 from rollcall_cli.papers.documents.words import committee_words, content_words
+from rollcall_cli.text.tfidf import Tfidf, latent_axes
 
 _TERMS = 20_000
 _DENSE_TERMS = 2000  # where TF-IDF itself is the autoencoder's input

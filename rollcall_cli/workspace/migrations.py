@@ -1,0 +1,109 @@
+"""Reading what earlier releases stored. No other module knows that formats have changed.
+
+An artifact is never rewritten, since its hashes would no longer hold. It is brought up to date as it is read.
+
+- A new table or column of the corpus needs nothing here: an older corpus gets it empty. For a value other than null,
+  add it to `CORPUS_DEFAULTS`.
+- A new column of a split's agenda goes in `ADDED_AGENDA_COLUMNS`, and a new key of a stage's summary in
+  `ADDED_SUMMARY_KEYS`.
+- An option that is taken away needs nothing. A value that is taken away goes in `REMOVED_VALUES`.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rollcall_cli.workspace.hashing import files_in
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from rollcall_cli.workspace.artifact import Artifact
+    from rollcall_cli.workspace.workspace import Workspace
+
+# By table and column, what an older corpus's rows hold in a column that it lacks.
+CORPUS_DEFAULTS: dict[tuple[str, str], Any] = {}
+# The Python type of each column that an older split's agenda lacks. It is filled with nulls.
+ADDED_AGENDA_COLUMNS: dict[str, type] = {"purpose": str, "vehicle": bool}
+ADDED_SUMMARY_KEYS: dict[str, dict[str, Any]] = {
+    "ingest": {"wordings": []},
+    "rank": {"conditional": False},
+    "ratio": {"conditional": False},
+    "evaluate": {"oracle": False, "conditional": False, "told": None, "against": None, "whip": None},
+}
+# By stage and option, the values that an option with a list of values no longer takes.
+REMOVED_VALUES = {("train", "without"): {"text-stages"}}
+# The first release cached encoded texts in files of this name. Nothing reads them now, so `gc` deletes them.
+OLD_CACHE_ENTRY = re.compile(r"[0-9a-f]{32}\.npy")
+
+
+def corpus_tables(ingest: Artifact) -> dict[str, pl.LazyFrame]:
+    """Return every table of today's corpus, with every column."""
+    import polars as pl
+
+    from rollcall_cli.data.corpus import SCHEMAS
+
+    tables = {}
+    for name, schema in SCHEMAS.items():
+        table = ingest.scan(name) if ingest.has(f"{name}.parquet") else pl.LazyFrame(schema=schema)
+        written = table.collect_schema()
+        lacking = {
+            column: pl.lit(CORPUS_DEFAULTS.get((name, column)), kind)
+            for column, kind in schema.items()
+            if column not in written
+        }
+        tables[name] = table.with_columns(**lacking).select(*schema) if lacking else table
+    return tables
+
+
+def view_tables(split: Artifact) -> dict[str, pl.DataFrame]:
+    """Return every table of today's view, by the name of its field in `View`."""
+    import polars as pl
+
+    from rollcall_cli.data import elsewhere, voice_votes
+    from rollcall_cli.data.careers import CAREER
+    from rollcall_cli.data.library import LIBRARY
+
+    agenda = split.table("agenda")
+    added = ADDED_AGENDA_COLUMNS | dict.fromkeys((*elsewhere.COLUMNS, *voice_votes.COLUMNS), float)
+    lacking = pl.Schema({column: kind for column, kind in added.items() if column not in agenda})
+    return {
+        "agenda": agenda.with_columns(pl.lit(None, kind).alias(column) for column, kind in lacking.items()),
+        "members": split.table("members"),
+        "signatures": split.table("signatures"),
+        "bills": pl.concat([LIBRARY.to_frame(), split.table("library")], how="diagonal"),
+        "careers": split.table("careers") if split.has("careers.parquet") else CAREER.to_frame(),
+    }
+
+
+def summary(stage: str, stored: dict[str, Any]) -> dict[str, Any]:
+    """Return a stage's summary with all of today's keys."""
+    return stored | {key: value for key, value in ADDED_SUMMARY_KEYS.get(stage, {}).items() if key not in stored}
+
+
+def options(stage: str, stored: dict[str, Any], known: Collection[str]) -> dict[str, Any]:
+    """Return the options that a stage ran with, without the names and values that it no longer takes."""
+    kept = {name: value for name, value in stored.items() if name in known}
+    for name, values in kept.items():
+        if removed := REMOVED_VALUES.get((stage, name)):
+            kept[name] = [value for value in values if value not in removed]
+    return kept
+
+
+def ingested_files(workspace: Workspace) -> set[Path]:
+    """Return the files that were ingested before workspaces kept a list of them.
+
+    A recipe names only the paths that were given, so every file that is now in an ingested folder counts.
+    """
+    recipes = [workspace.recipe("ingest", version) for version in workspace.versions("ingest")]
+    names = [
+        name
+        for recipe in recipes
+        if recipe
+        for name in (*recipe.parameters["paths"], recipe.parameters.get("aliases"), recipe.parameters.get("motions"))
+    ]
+    paths = {Path(name).resolve() for name in names if name}
+    return {file for path in paths for file in (files_in(path) if path.is_dir() else [path])}
