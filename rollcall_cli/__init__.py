@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 from rollcall_cli.errors import RollcallError, UsageError
 
 if TYPE_CHECKING:
-    from rollcall_cli.api.project import Project
     from rollcall_cli.models.catalog import Model
+    from rollcall_cli.project import Project
 
 __version__ = "0.1.0"
 __all__ = ["Model", "Project", "RollcallError", "UsageError"]
 
 # Loaded when first named, so that `rollcall --help` does not wait for them.
-_LAZY = {"Model": "models.catalog", "Project": "api.project"}
+_LAZY = {"Model": "models.catalog", "Project": "project"}
 
 
 def __getattr__(name: str) -> Any:

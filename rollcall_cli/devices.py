@@ -20,22 +20,28 @@ def choose_device(wanted: str) -> torch.device:
     present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
     if wanted == "auto":
         wanted = next(name for name, there in present.items() if there)
-    if not present[wanted]:
+    kind, _, index = wanted.partition(":")
+    if not present[kind]:
         raise RollcallError(
             f"--device {wanted} was asked for, but torch {torch.__version__} finds no such GPU here. "
             "Use --device cpu or --device auto."
         )
-    return torch.device(wanted)
+    if index and int(index) >= (count := torch.cuda.device_count()):
+        raise RollcallError(
+            f"--device {wanted} was asked for, but torch finds {count} CUDA GPU{'s' * (count != 1)} here. "
+            f"They are numbered from cuda:0{f' to cuda:{count - 1}' if count > 1 else ''}."
+        )
+    return torch.device(kind, int(index)) if index else torch.device(kind)
 
 
 def check_device(wanted: str) -> None:
     """Refuse a GPU that is not there before any work, even for a model that has no use for it."""
-    if wanted in _GPUS:
+    if wanted.startswith(_GPUS):
         choose_device(wanted)
 
 
 def warn_if_unused(wanted: str, used: str, reporter: Reporter) -> None:
-    if wanted in _GPUS and not used.startswith(wanted):
+    if wanted.startswith(_GPUS) and not used.startswith(_GPUS):
         reporter.warn(f"This model has no network to put on --device {wanted}; it ran on the CPU.")
 
 
@@ -47,7 +53,7 @@ def is_out_of_memory(error: BaseException) -> bool:
 def describe_device(device: torch.device) -> str:
     import torch
 
-    return f"cuda ({torch.cuda.get_device_name(device)})" if device.type == "cuda" else device.type
+    return f"{device} ({torch.cuda.get_device_name(device)})" if device.type == "cuda" else device.type
 
 
 def seed_torch(seed: int) -> None:

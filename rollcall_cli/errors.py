@@ -17,6 +17,10 @@ class UsageError(RollcallError):
     exit_code = 2
 
 
+class UnknownBillError(RollcallError):
+    """No bill has that id or a number near it, so the user may have typed words of a title."""
+
+
 @contextmanager
 def own_errors() -> Iterator[None]:
     """Turn the system's refusals into errors that name a remedy."""

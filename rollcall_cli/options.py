@@ -14,7 +14,7 @@ from msgspec import Meta
 Count = Annotated[int, Meta(ge=1, le=1_000_000)]
 Seed = Annotated[int, Meta(ge=0, lt=2**31)]
 Positive = Annotated[float, Meta(gt=0, le=1_000)]
-Device = Literal["auto", "cpu", "cuda", "mps"]
+Device = Annotated[str, Meta(pattern=r"^(auto|cpu|mps|cuda(:[0-9]{1,2})?)$")]
 Preset = Literal["default", "paper"]
 Selection = Literal["last-per-measure", "all"]
 Information = Literal["frozen", "live"]

@@ -19,11 +19,10 @@ LAYERS = (
         for name in ("data", "workspace", "text", "graphs", "models", "papers", "forecaster", "evaluation", "report")
     ),
     *({name} for name in ("files", "sources", "fetch", "stages", "analysis", "experiments", "whip")),
-    {"api"},
+    {"results", "arguments", "calls", "project"},
     {"cli", "__main__"},
 )
 HEAVY = {"numpy", "polars", "torch", "sklearn", "scipy", "gensim", "xgboost", "httpx", "lxml", "jinja2", "joblib"}
-HEAVY |= {"pydantic"}  # typer's, for all but plain values
 
 
 def imports(path):

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rollcall_cli.errors import RollcallError, UsageError
+from rollcall_cli.files.frames import PathLike
+from rollcall_cli.progress import Reporter
 from rollcall_cli.workspace.artifact import Artifact
 from rollcall_cli.workspace.files import replacing
 
@@ -59,6 +61,47 @@ def export_table(name: str, path: Path, artifacts: Sequence[Artifact]) -> int:
 
     write_table(table := scan_table(name, artifacts), path)
     return table.select(pl.len()).collect().item()
+
+
+def artifacts_with_table(name: str, wanted: str, lineages: list[dict[str, Artifact]]) -> list[Artifact]:
+    """Return the artifacts that hold a table, in order of test period, among the lineages of a kept name or an id."""
+    stage = stage_of(name)
+    lineages = sorted(lineages, key=lambda found: found["split"].summary["test_start"] if "split" in found else "")
+    chosen = {lineage[stage].id: lineage[stage] for lineage in lineages if stage in lineage}
+    if not chosen:
+        raise RollcallError(f"{wanted} has no {stage} artifact, which is where the table {name} is.")
+    return list(chosen.values())
+
+
+def score_files(predictions: PathLike | None, tallies: PathLike | None) -> dict[str, Path]:
+    """Return the files to write by table, refusing a wrong one before the work is done."""
+    paths = {name: Path(path) for name, path in (("predictions", predictions), ("tallies", tallies)) if path}
+    for path in paths.values():
+        check_format(path)
+    if len({path.resolve() for path in paths.values()}) < len(paths):
+        raise UsageError("--predictions and --tallies name the same file. Give each its own.")
+    return paths
+
+
+def write_scores(
+    files: Mapping[str, Path], windows: Collection[Artifact], summary: Mapping[str, Any], reporter: Reporter
+) -> None:
+    """Write the files of `score_files` from one or more `evaluate` artifacts."""
+    if "tallies" in files and summary["interval_coverage"] is None:
+        reporter.warn(
+            f"{summary['model']} gives no interval or chance of passing, so low, high and p_pass are "
+            "empty. --model forecaster gives them."
+        )
+    for name, path in files.items():
+        write_table(scan_table(name, list(windows)), path)
+        reporter.note(f"Wrote {path}" + " (conditional on --known)" * summary["conditional"])
+
+
+def check_page(path: Path, flag: str) -> None:
+    """Refuse before the work is done, and before a slip of the hand replaces a data file with a page."""
+    is_stream = path.is_char_device() or path.is_fifo()
+    if path.is_dir() or (path.suffix.lower() not in (".html", ".htm") and not is_stream):
+        raise UsageError(f"Cannot write a page to {path}. Give {flag} a file ending in .html.")
 
 
 def check_format(path: Path) -> str:

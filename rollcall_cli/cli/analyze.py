@@ -1,24 +1,49 @@
 """`rollcall analyze`."""
 
-from rollcall_cli.api.project import Project
-from rollcall_cli.cli import analyze_tables
-from rollcall_cli.cli.client import client
-from rollcall_cli.cli.common import Summary
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Option
+
+from rollcall_cli import options as opt
+from rollcall_cli.cli import analyze_tables, flags
+from rollcall_cli.cli.common import emit, open_project
 
 
-def show(summary: Summary) -> None:
-    (analyze_tables.show_pair if "agreement" in summary else analyze_tables.show)(summary)
-
-
-analyze = client(
-    Project.analyze,
-    show,
-    compare=("MEMBER MEMBER", "Show two members side by side, given by id or name."),
-    top="Rows in each list.",
-    rank_by="Rank by yeas and nays alone, or count not voting as a third choice, as the papers do.",
-    start=("DATE", "First day or year (default: the start of training)."),
-    end=("DATE", "Last day or year (default: the end of the test period)."),
-    select="Which roll calls count (default: the split's).",
-    output=("DIR", "Also write the tables here in full, as CSV.", "--output", "-o"),
-    graphml=("FILE", "Also write the influence graph here."),
-)
+def analyze(
+    compare: Annotated[
+        tuple[str, str] | None,
+        Option("--compare", metavar="MEMBER MEMBER", help="Show two members side by side, given by id or name."),
+    ] = None,
+    top: Annotated[int, Option("--top", metavar="N", help="Rows in each list.")] = 5,
+    rank_by: Annotated[
+        Literal["yea-nay", "three-class"],
+        Option(
+            "--rank-by", help="Rank by yeas and nays alone, or count not voting as a third choice, as the papers do."
+        ),
+    ] = "yea-nay",
+    start: Annotated[
+        str | None, Option("--start", metavar="DATE", help="First day or year (default: the start of training).")
+    ] = None,
+    end: Annotated[
+        str | None, Option("--end", metavar="DATE", help="Last day or year (default: the end of the test period).")
+    ] = None,
+    select: Annotated[
+        opt.Selection | None, Option("--select", help="Which roll calls count (default: the split's).")
+    ] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="DIR", help="Also write the tables here in full, as CSV.")
+    ] = None,
+    graphml: Annotated[
+        Path | None, Option("--graphml", metavar="FILE", help="Also write the influence graph here.")
+    ] = None,
+    workspace: flags.Workspace = None,
+    json: flags.Json = False,
+    quiet: flags.Quiet = False,
+) -> None:
+    """Show party cohesion, who and what deviates, and whom the model predicts best and worst."""
+    project = open_project(workspace, quiet)
+    result = project.analyze(
+        compare=compare, top=top, rank_by=rank_by, start=start, end=end, select=select, output=output, graphml=graphml
+    )
+    emit(result, analyze_tables.show_pair if compare else analyze_tables.show, json=json)

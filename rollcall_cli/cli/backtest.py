@@ -1,10 +1,48 @@
 """`rollcall backtest`."""
 
-from rollcall_cli.api.project import Project
-from rollcall_cli.cli import evaluate, render
-from rollcall_cli.cli.client import client
-from rollcall_cli.cli.common import Summary
+from rollcall_cli.cli import evaluate, flags, render
+from rollcall_cli.cli.common import Summary, emit, open_project
 from rollcall_cli.cli.render import decimal, percent
+
+
+def backtest(
+    first_year: flags.FirstYear = None,
+    last_year: flags.LastYear = None,
+    windows: flags.Windows = None,
+    jobs: flags.Jobs = 1,
+    scheduler: flags.Scheduler = None,
+    predictions: flags.Predictions = None,
+    tallies: flags.Tallies = None,
+    chamber: flags.Chamber = None,
+    train_years: flags.TrainYears = None,
+    select: flags.Select = None,
+    text: flags.TextVersion = None,
+    vectors: flags.Vectors = None,
+    encoder: flags.Encoder = None,
+    settings: flags.Settings = None,
+    seed: flags.Seed = None,
+    device: flags.Device = None,
+    model: flags.Model = None,
+    preset: flags.Preset = None,
+    information: flags.Information = None,
+    known: flags.Known = None,
+    n: flags.AgreementFloor = None,
+    k: flags.AgreementPower = None,
+    without: flags.Without = None,
+    cut: flags.Cut = None,
+    workspace: flags.Workspace = None,
+    json: flags.Json = False,
+    quiet: flags.Quiet = False,
+) -> None:
+    """Train on the years before and forecast the next, for each year. Finished windows are kept and reused."""
+    project = open_project(workspace, quiet)
+    result = project.backtest(
+        first_year=first_year, last_year=last_year, windows=windows, jobs=jobs, scheduler=scheduler,
+        predictions=predictions, tallies=tallies, chamber=chamber, train_years=train_years, select=select, text=text,
+        vectors=vectors, encoder=encoder, settings=settings, seed=seed, device=device, model=model, preset=preset,
+        information=information, known=known, n=n, k=k, without=without, cut=cut,
+    )  # fmt: skip
+    emit(result, show, json=json)
 
 
 def show(summary: Summary) -> None:
@@ -29,6 +67,3 @@ def show(summary: Summary) -> None:
     evaluate.show_scores(summary)
     if summary["ece_pooled"] is not None:
         render.say(f"Calibration error of p_yea over all the years' ballots together: {summary['ece_pooled']:.4f}.")
-
-
-backtest = client(Project.backtest, show)

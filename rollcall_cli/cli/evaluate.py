@@ -1,16 +1,42 @@
 """`rollcall evaluate`."""
 
 import textwrap
+from pathlib import Path
+from typing import Annotated
 
-from rollcall_cli.api.project import Project
-from rollcall_cli.cli import render
-from rollcall_cli.cli.client import client
-from rollcall_cli.cli.common import Summary
+from typer import Option
+
+from rollcall_cli.cli import flags, render
+from rollcall_cli.cli.common import Summary, emit, open_project
 from rollcall_cli.cli.render import decimal, percent
 from rollcall_cli.cli.split import describe
 from rollcall_cli.evaluation.labels import WHIP_SCORES, conditional_note
 
 _SLICES = {"yea_nay": "yea against nay alone", "contested": "contested votes"}
+
+
+def evaluate(
+    predictions: flags.Predictions = None,
+    tallies: flags.Tallies = None,
+    cut: flags.Cut = None,
+    preset: flags.Preset = None,
+    source: Annotated[
+        Path | None, Option("--from", metavar="FILE", help="Score this predictions file instead of the model.")
+    ] = None,
+    against: Annotated[
+        Path | None, Option("--against", metavar="FILE", help="Another model's predictions file, to compare with.")
+    ] = None,
+    force: flags.Force = False,
+    workspace: flags.Workspace = None,
+    json: flags.Json = False,
+    quiet: flags.Quiet = False,
+) -> None:
+    """Score the forecasts of the test period beside the baselines. Follows the preset of `train`."""
+    project = open_project(workspace, quiet)
+    result = project.evaluate(
+        predictions=predictions, tallies=tallies, cut=cut, preset=preset, source=source, against=against, force=force
+    )
+    emit(result, show, json=json)
 
 
 def show(summary: Summary) -> None:
@@ -100,11 +126,3 @@ def _show_whip(model: str, whip: Summary) -> None:
     labels = ("Votes", "Model", "Roll calls", *(label for label, _ in WHIP_SCORES.values()))
     render.table("As a whip count", [textwrap.fill(label, 9) for label in labels], rows)
     render.say("Tally error is in yeas. Defector hits: of those who broke with their party, the share picked out.")
-
-
-evaluate = client(
-    Project.evaluate,
-    show,
-    source=("FILE", "Score this predictions file instead of the model.", "--from"),
-    against=("FILE", "Another model's predictions file, to compare with."),
-)

@@ -1,9 +1,77 @@
 """`rollcall influence`, `embed-bills` and `similarity`: the stages that prepare a model's inputs."""
 
-from rollcall_cli.api.project import Project
-from rollcall_cli.cli import render
-from rollcall_cli.cli.client import client
-from rollcall_cli.cli.common import Summary
+from typing import Annotated
+
+from typer import Option
+
+from rollcall_cli.cli import flags, render
+from rollcall_cli.cli.common import Summary, emit, open_project
+
+
+def influence(
+    n: flags.AgreementFloor = None,
+    k: flags.AgreementPower = None,
+    source: flags.Source = None,
+    force: flags.Force = False,
+    workspace: flags.Workspace = None,
+    json: flags.Json = False,
+    quiet: flags.Quiet = False,
+) -> None:
+    """Join the members who vote alike. Despite the name, it measures agreement."""
+    project = open_project(workspace, quiet)
+    result = project.influence(n=n, k=k, source=source, force=force)
+    emit(result, show_influence, json=json)
+
+
+def embed_bills(
+    vectors: flags.Vectors = None,
+    width: Annotated[
+        int | None,
+        Option("--width", metavar="N", help="How many numbers make each `corpus` word vector (default: 64)."),
+    ] = None,
+    keywords: Annotated[
+        int | None, Option("--keywords", metavar="N", help="Keywords for each bill (default: 15).")
+    ] = None,
+    tfidf: Annotated[
+        bool | None, Option("--tfidf/--no-tfidf", help="Count rare keywords for more than common ones (default: on).")
+    ] = None,
+    preset: flags.Preset = None,
+    seed: flags.Seed = None,
+    source: flags.Source = None,
+    force: flags.Force = False,
+    workspace: flags.Workspace = None,
+    json: flags.Json = False,
+    quiet: flags.Quiet = False,
+) -> None:
+    """Find each bill's keywords and make a vector of them."""
+    project = open_project(workspace, quiet)
+    result = project.embed_bills(
+        vectors=vectors, width=width, keywords=keywords, tfidf=tfidf, preset=preset, seed=seed, source=source,
+        force=force,
+    )  # fmt: skip
+    emit(result, show_embedding, json=json)
+
+
+def similarity(
+    neighbors: Annotated[
+        int | None,
+        Option("--neighbors", metavar="N", help="Training bills to join each bill to; 0 for all (default: 10)."),
+    ] = None,
+    center: Annotated[
+        bool | None,
+        Option("--center/--no-center", help="Compare bills by how they differ from the average bill (default: on)."),
+    ] = None,
+    preset: flags.Preset = None,
+    source: flags.Source = None,
+    force: flags.Force = False,
+    workspace: flags.Workspace = None,
+    json: flags.Json = False,
+    quiet: flags.Quiet = False,
+) -> None:
+    """Join each bill to the training bills most like it."""
+    project = open_project(workspace, quiet)
+    result = project.similarity(neighbors=neighbors, center=center, preset=preset, source=source, force=force)
+    emit(result, show_similarity, json=json)
 
 
 def show_influence(summary: Summary) -> None:
@@ -50,19 +118,3 @@ def show_similarity(summary: Summary) -> None:
                 for near in bill["neighbors"]
             ],
         )
-
-
-influence = client(Project.influence, show_influence)
-embed_bills = client(
-    Project.embed_bills,
-    show_embedding,
-    width="How many numbers make each `corpus` word vector (default: 64).",
-    keywords="Keywords for each bill (default: 15).",
-    tfidf="Count rare keywords for more than common ones (default: on).",
-)
-similarity = client(
-    Project.similarity,
-    show_similarity,
-    neighbors="Training bills to join each bill to; 0 for all (default: 10).",
-    center="Compare bills by how they differ from the average bill (default: on).",
-)

@@ -1,41 +1,102 @@
 """`rollcall ingest`."""
 
 from pathlib import Path
-from typing import Any
+from typing import Annotated
 
-from rollcall_cli.api.project import Project
-from rollcall_cli.cli import render
-from rollcall_cli.cli.client import flags_of
-from rollcall_cli.cli.common import JsonOption, Summary, WorkspaceOption, emit, open_project
+from typer import Argument, Option
+
+from rollcall_cli.cli import flags, render
+from rollcall_cli.cli.common import Summary, emit, open_project
+from rollcall_cli.cli.help import RARE
 from rollcall_cli.cli.wordings import show_wordings
-from rollcall_cli.sources.options import DEFAULT_MAX_UNPACKED_GB
+from rollcall_cli.sources.options import DEFAULT_MAX_UNPACKED_GB, DateOrder
 
 _CONFLICTS_SHOWN = 15
+_OWN_TABLE = "For a table of your own"
 
 
-@flags_of(
-    Project.ingest,
-    paths=("PATH...", "Files, folders and archives."),
-    add="Add to the current corpus instead of replacing it.",
-    chamber=("NAME", "The chamber of a plain table or matrix that names none."),
-    columns=("MAP", "Which of your columns are ours: 'rollcall_id=session+number;member_id=mp;choice=ballot'."),
-    codes=("CODES", "What your table's own words or codes mean: 'yea=1;nay=2;absent=0,on leave;out=5'."),
-    date_order="How to read dates such as 01/02/2024.",
-    aliases=("FILE", "A table of name and member_id, for ballots without ids."),
-    motions=("FILE", "A table of wording and motion, to correct how motions are read."),
-    max_unpacked_gb=f"Refuse more input than this (default: {DEFAULT_MAX_UNPACKED_GB:g}).",
-)
-def ingest(workspace: WorkspaceOption = None, json: JsonOption = False, **given: Any) -> None:
+def ingest(
+    paths: Annotated[list[Path], Argument(metavar="PATH...", help="Files, folders and archives.")],
+    add: Annotated[bool, Option("--add", help="Add to the current corpus instead of replacing it.")] = False,
+    chamber: Annotated[
+        str | None,
+        Option(
+            "--chamber",
+            metavar="NAME",
+            help="The chamber of a plain table or matrix that names none.",
+            rich_help_panel=_OWN_TABLE,
+        ),
+    ] = None,
+    columns: Annotated[
+        str | None,
+        Option(
+            "--columns",
+            metavar="MAP",
+            help="Which of your columns are ours: 'rollcall_id=session+number;member_id=mp;choice=ballot'.",
+            rich_help_panel=_OWN_TABLE,
+        ),
+    ] = None,
+    codes: Annotated[
+        str | None,
+        Option(
+            "--codes",
+            metavar="CODES",
+            help="What your table's own words or codes mean: 'yea=1;nay=2;absent=0,on leave;out=5'.",
+            rich_help_panel=_OWN_TABLE,
+        ),
+    ] = None,
+    date_order: Annotated[
+        DateOrder | None,
+        Option("--date-order", help="How to read dates such as 01/02/2024.", rich_help_panel=_OWN_TABLE),
+    ] = None,
+    aliases: Annotated[
+        Path | None,
+        Option(
+            "--aliases",
+            metavar="FILE",
+            help="A table of name and member_id, for ballots without ids.",
+            rich_help_panel=_OWN_TABLE,
+        ),
+    ] = None,
+    motions: Annotated[
+        Path | None,
+        Option(
+            "--motions",
+            metavar="FILE",
+            help="A table of wording and motion, to correct how motions are read.",
+            rich_help_panel=_OWN_TABLE,
+        ),
+    ] = None,
+    max_unpacked_gb: Annotated[
+        float | None,
+        Option(
+            "--max-unpacked-gb",
+            metavar="NUMBER",
+            help=f"Refuse more input than this (default: {DEFAULT_MAX_UNPACKED_GB:g}).",
+            rich_help_panel=RARE,
+        ),
+    ] = None,
+    force: flags.Force = False,
+    workspace: flags.Workspace = None,
+    json: flags.Json = False,
+    quiet: flags.Quiet = False,
+) -> None:
     """Read votes, bills and members into a corpus, and make the default split.
 
     Formats are told from content: unitedstates/congress, BILLSTATUS, congress-legislators, Voteview,
     House and Senate XML, LegiScan, Open States, HowTheyVote, a scorecard or other matrix of members
     by votes, or any table that says who voted how on what.
     """
-    result = open_project(workspace).ingest(**given)
+    project = open_project(workspace, quiet)
+    result = project.ingest(
+        paths, add=add, chamber=chamber, columns=columns, codes=codes, date_order=date_order, aliases=aliases,
+        motions=motions, max_unpacked_gb=max_unpacked_gb, force=force,
+    )  # fmt: skip
     emit(result, show, json=json)
     if not json and result.has_split:
-        render.tell("Next: `rollcall predict` counts the votes on a bill; `rollcall run` trains and scores a model.")
+        project.reporter.note(
+            "Next: `rollcall predict` counts the votes on a bill; `rollcall run` trains and scores a model."
+        )
 
 
 def show(summary: Summary) -> None:

@@ -1,11 +1,66 @@
 """`rollcall bills`, `member` and `vote`."""
 
-from rollcall_cli.api.project import Project
-from rollcall_cli.cli import render
-from rollcall_cli.cli.client import client
-from rollcall_cli.cli.common import Summary
+from typing import Annotated
+
+from typer import Argument, Option
+
+from rollcall_cli.cli import flags, render
+from rollcall_cli.cli.common import Summary, emit, open_project
 from rollcall_cli.cli.whip import notes, outcome
 from rollcall_cli.report.sentence import chamber_name, day, rule, seat
+
+
+def bills(
+    query: Annotated[
+        list[str] | None, Argument(metavar="[QUERY]...", help='Words, a name, or a number such as "H.R. 1".')
+    ] = None,
+    sponsor: Annotated[
+        str | None, Option("--sponsor", metavar="MEMBER", help="Only this sponsor's, by id or name.")
+    ] = None,
+    term: Annotated[
+        str | None, Option("--term", metavar="NAME", help="Only this Congress or session, such as 115.")
+    ] = None,
+    top: Annotated[int, Option("--top", metavar="N", help="Rows to list.")] = 10,
+    workspace: flags.Workspace = None,
+    json: flags.Json = False,
+    quiet: flags.Quiet = False,
+) -> None:
+    """Find bills by words, number, sponsor and term. The ids are those that `predict --bill` takes."""
+    project = open_project(workspace, quiet)
+    result = project.bills(query, sponsor=sponsor, term=term, top=top)
+    emit(result, _show_bills, json=json)
+
+
+def member(
+    name: Annotated[str, Argument(metavar="NAME", help='An id or a name, such as "Smith (NJ)".')],
+    other: Annotated[str | None, Argument(metavar="[OTHER]", help="A second member, to compare.")] = None,
+    term: Annotated[
+        str | None, Option("--term", metavar="NAME", help="Only this Congress or session, such as 115.")
+    ] = None,
+    chamber: Annotated[str | None, Option("--chamber", metavar="NAME", help="Only this chamber.")] = None,
+    top: Annotated[int, Option("--top", metavar="N", help="Rows to list.")] = 10,
+    workspace: flags.Workspace = None,
+    json: flags.Json = False,
+    quiet: flags.Quiet = False,
+) -> None:
+    """Give a member's loyalty, attendance, breaks with their party and allies, or compare two members."""
+    project = open_project(workspace, quiet)
+    result = project.member(name, other, term=term, chamber=chamber, top=top)
+    emit(result, _show_member if other is None else _show_pair, json=json)
+
+
+def vote(
+    rollcall: Annotated[
+        list[str], Argument(metavar="ID...", help="A roll call, such as h256-115.2017, or its bill or some words.")
+    ],
+    workspace: flags.Workspace = None,
+    json: flags.Json = False,
+    quiet: flags.Quiet = False,
+) -> None:
+    """Give a roll call's question, threshold, tally by party, rebels and official link."""
+    project = open_project(workspace, quiet)
+    result = project.vote(rollcall)
+    emit(result, _show_vote, json=json)
 
 
 def _show_bills(found: Summary) -> None:
@@ -146,24 +201,3 @@ def _show_vote(vote: Summary) -> None:
 def _show_notes(summary: Summary) -> None:
     for place, note in enumerate(notes([summary])):
         render.say("\n" * (not place) + note, "dim")
-
-
-_LISTING = {"term": ("NAME", "Only this Congress or session, such as 115."), "top": "Rows to list."}
-bills = client(
-    Project.bills,
-    _show_bills,
-    query=("[QUERY]...", 'Words, a name, or a number such as "H.R. 1".'),
-    sponsor=("MEMBER", "Only this sponsor's, by id or name."),
-    **_LISTING,
-)
-member = client(
-    Project.member,
-    lambda record: (_show_pair if "other" in record else _show_member)(record),
-    name=("NAME", 'An id or a name, such as "Smith (NJ)".'),
-    other=("[OTHER]", "A second member, to compare."),
-    chamber=("NAME", "Only this chamber."),
-    **_LISTING,
-)
-vote = client(
-    Project.vote, _show_vote, rollcall=("ID...", "A roll call, such as h256-115.2017, or its bill or some words.")
-)

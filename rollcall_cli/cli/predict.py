@@ -1,80 +1,183 @@
 """`rollcall predict`."""
 
 import sys
-from typing import Annotated, Any, Literal
+from pathlib import Path
+from typing import Annotated, Literal
 
-import typer
+from typer import Option
 
-from rollcall_cli.api.project import Project
-from rollcall_cli.cli import render, whip
-from rollcall_cli.cli.client import flags_of
-from rollcall_cli.cli.common import JsonOption, Summary, WorkspaceOption, open_project
-from rollcall_cli.cli.flags import Flag
+from rollcall_cli.cli import flags, render, whip
+from rollcall_cli.cli.common import Summary, open_project
+from rollcall_cli.cli.help import RARE
 from rollcall_cli.data.vocabulary import MOTIONS
 from rollcall_cli.errors import UsageError
 
-COUNTING: dict[str, Flag] = {
-    "roster": ("FILE", "The members of a new term or a committee: columns member_id or name, and party."),
-    "top": "How many members to call, in each party.",
-    "save": "Keep the forecast in the ledger, for `rollcall track`.",
-}
+_VOTE = "What is voted on"
+_KNOWLEDGE = "What you know"
 
 
-@flags_of(
-    Project.predict,
-    bill=("ID", 'A bill of the corpus: an id such as hr1-115, or "H.R. 1".', "--bill"),
-    title="The title of a draft.",
-    text_file=("FILE", "The text or summary of a draft."),
-    sponsor=("MEMBER", "The sponsor, by id or name."),
-    cosponsor=("MEMBER", "A cosponsor, by id or name. Repeatable."),
-    file=("FILE", "A table of many bills or drafts, one a row."),
-    motion=("NAME", f"One of {', '.join(MOTIONS)} (default: passage)."),
-    mover=("MEMBER", "The author of the amendment or motion, by id or name."),
-    threshold=("FRACTION", "The fraction needed, such as 2/3 (default: the motion's usual one)."),
-    base="What the threshold is a fraction of (default: the motion's usual).",
-    date=("YYYY-MM-DD", "The day of the vote. Nothing from that day on is used."),
-    assume="That the leaders chose to hold the vote, or that it is forced "
-    "(default: scheduled, except for a minority's bill that has not moved).",
-    position=("PARTY=WAY", "How most of a party will vote: yea, nay or split. Repeatable."),
-    pin=("FILE", "Members' positions: columns member and position (yea, lean nay, absent, 0.7...)."),
-    pins_are="A fair sample of members, or only those who have spoken up (default: fair).",
-    committee=("NAME", "Count only this committee, inferred from floor votes."),
-    member=("MEMBER", "Explain this member's forecast."),
-    html=("FILE", "Also write the whip count as a page."),
-    text=None,
-    positions=None,
-    pins=None,
-    **COUNTING,
-)
 def predict(
-    everyone: Annotated[bool, typer.Option("--all", help="Also list every member, and similar bills.")] = False,
+    bill: Annotated[
+        str | None,
+        Option(
+            "--bill",
+            metavar="ID",
+            help='A bill of the corpus: an id such as hr1-115, or "H.R. 1".',
+            rich_help_panel=_VOTE,
+        ),
+    ] = None,
+    title: Annotated[
+        str | None, Option("--title", metavar="TEXT", help="The title of a draft.", rich_help_panel=_VOTE)
+    ] = None,
+    text_file: Annotated[
+        Path | None,
+        Option("--text-file", metavar="FILE", help="The text or summary of a draft.", rich_help_panel=_VOTE),
+    ] = None,
+    sponsor: Annotated[
+        str | None, Option("--sponsor", metavar="MEMBER", help="The sponsor, by id or name.", rich_help_panel=_VOTE)
+    ] = None,
+    cosponsor: Annotated[
+        list[str] | None,
+        Option("--cosponsor", metavar="MEMBER", help="A cosponsor, by id or name. Repeatable.", rich_help_panel=_VOTE),
+    ] = None,
+    file: Annotated[
+        Path | None,
+        Option("--file", metavar="FILE", help="A table of many bills or drafts, one a row.", rich_help_panel=_VOTE),
+    ] = None,
+    motion: Annotated[
+        str | None,
+        Option(
+            "--motion", metavar="NAME", help=f"One of {', '.join(MOTIONS)} (default: passage).", rich_help_panel=_VOTE
+        ),
+    ] = None,
+    mover: Annotated[
+        str | None,
+        Option(
+            "--mover",
+            metavar="MEMBER",
+            help="The author of the amendment or motion, by id or name.",
+            rich_help_panel=_VOTE,
+        ),
+    ] = None,
+    committee: Annotated[
+        str | None,
+        Option(
+            "--committee",
+            metavar="NAME",
+            help="Count only this committee, inferred from floor votes.",
+            rich_help_panel=RARE,
+        ),
+    ] = None,
+    threshold: Annotated[
+        str | None,
+        Option(
+            "--threshold",
+            metavar="FRACTION",
+            help="The fraction needed, such as 2/3 (default: the motion's usual one).",
+            rich_help_panel=RARE,
+        ),
+    ] = None,
+    base: Annotated[
+        Literal["voting", "present", "seats"] | None,
+        Option(
+            "--base", help="What the threshold is a fraction of (default: the motion's usual).", rich_help_panel=RARE
+        ),
+    ] = None,
+    date: Annotated[
+        str | None,
+        Option(
+            "--date",
+            metavar="YYYY-MM-DD",
+            help="The day of the vote. Nothing from that day on is used.",
+            rich_help_panel=_VOTE,
+        ),
+    ] = None,
+    assume: Annotated[
+        Literal["scheduled", "as-it-stands"] | None,
+        Option(
+            "--assume",
+            help="That the leaders chose to hold the vote, or that it is forced (default: scheduled, except for a "
+            "minority's bill that has not moved).",
+            rich_help_panel=RARE,
+        ),
+    ] = None,
+    position: Annotated[
+        list[str] | None,
+        Option(
+            "--position",
+            metavar="PARTY=WAY",
+            help="How most of a party will vote: yea, nay or split. Repeatable.",
+            rich_help_panel=_KNOWLEDGE,
+        ),
+    ] = None,
+    pin: Annotated[
+        Path | None,
+        Option(
+            "--pin",
+            metavar="FILE",
+            help="Members' positions: columns member and position (yea, lean nay, absent, 0.7...).",
+            rich_help_panel=_KNOWLEDGE,
+        ),
+    ] = None,
+    pins_are: Annotated[
+        Literal["fair", "public"] | None,
+        Option(
+            "--pins-are",
+            help="A fair sample of members, or only those who have spoken up (default: fair).",
+            rich_help_panel=_KNOWLEDGE,
+        ),
+    ] = None,
+    chamber: flags.Chamber = None,
+    roster: flags.Roster = None,
+    member: Annotated[str | None, Option("--member", metavar="MEMBER", help="Explain this member's forecast.")] = None,
+    top: Annotated[int, Option("--top", metavar="N", help="How many members to call, in each party.")] = 10,
+    html: Annotated[Path | None, Option("--html", metavar="FILE", help="Also write the whip count as a page.")] = None,
+    save: flags.Save = False,
+    train_years: flags.TrainYears = None,
+    settings: flags.Settings = None,
+    seed: flags.Seed = None,
+    device: flags.Device = None,
+    everyone: Annotated[bool, Option("--all", help="Also list every member, and similar bills.")] = False,
     output_format: Annotated[
         Literal["table", "csv", "json"],
-        typer.Option("--format", help="What to print; --csv and --json are short for two of these."),
+        Option("--format", help="What to print; --csv and --json are short for two of these.", rich_help_panel=RARE),
     ] = "table",
-    csv: Annotated[bool, typer.Option("--csv", help="Print a row for each member as CSV.")] = False,
-    workspace: WorkspaceOption = None,
-    json: JsonOption = False,
-    **given: Any,
+    csv: Annotated[bool, Option("--csv", help="Print a row for each member as CSV.")] = False,
+    workspace: flags.Workspace = None,
+    json: flags.Json = False,
+    quiet: flags.Quiet = False,
 ) -> None:
     """Count the votes on a bill before they are cast. Trains the forecaster first if it has to."""
-    if len(formats := {output_format, "json" if json else "table", "csv" if csv else "table"} - {"table"}) > 1:
-        raise UsageError("Choose one of --json and --csv.")
-    summary = open_project(workspace).predict(**given).to_dict()
-    counts = summary["forecasts"] if given["file"] else [summary]
-    if "json" in formats:
+    chosen = _chosen_format(output_format, json=json, csv=csv)
+    project = open_project(workspace, quiet)
+    result = project.predict(
+        bill=bill, title=title, text_file=text_file, sponsor=sponsor, cosponsor=cosponsor, file=file, motion=motion,
+        mover=mover, chamber=chamber, committee=committee, threshold=threshold, base=base, date=date, assume=assume,
+        position=position, pin=pin, pins_are=pins_are, roster=roster, member=member, top=top, html=html, save=save,
+        train_years=train_years, settings=settings, seed=seed, device=device,
+    )  # fmt: skip
+    summary = result.to_dict()
+    counts = summary["forecasts"] if file else [summary]
+    if chosen == "json":
         render.print_json(summary)
-    elif "csv" in formats:
+    elif chosen == "csv":
         _print_csv(counts)
-    elif given["file"]:
+    elif file:
         whip.show_many(counts)
     else:
         whip.show(summary, everyone=everyone)
 
 
+def _chosen_format(named: str, *, json: bool, csv: bool) -> str:
+    """--json and --csv win over --format, whose value may be a default from rollcall.toml."""
+    if json and csv:
+        raise UsageError("Choose one of --json and --csv.")
+    return "json" if json else "csv" if csv else named
+
+
 def _print_csv(counts: list[Summary]) -> None:
     from rollcall_cli.analysis.export import for_csv
-    from rollcall_cli.api.counts import WhipCounts
+    from rollcall_cli.results import WhipCounts
 
     members = WhipCounts({"forecasts": counts}).members
     sys.stdout.write(for_csv(members.lazy()).collect().write_csv(float_precision=6))

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from rollcall_cli.progress import Printer
+from rollcall_cli.progress import Printer, Reporter
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -104,3 +104,10 @@ class ConsoleReporter(Printer):
         from rich.progress import track
 
         yield from track(items, escape(plain(description).plain), total=total, console=errors, transient=True)
+
+
+class QuietReporter(Reporter):
+    """For --quiet: warnings on stderr, and no progress."""
+
+    def warn(self, message: str) -> None:
+        tell(f"Warning: {message}", "yellow")

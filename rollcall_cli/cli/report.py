@@ -1,11 +1,27 @@
 """`rollcall report`."""
 
-from rollcall_cli.api.project import Project
-from rollcall_cli.cli import render
-from rollcall_cli.cli.client import client
+from pathlib import Path
+from typing import Annotated
 
-report = client(
-    Project.report,
-    lambda summary: render.say(f"Wrote {summary['output']}"),
-    output=("FILE.html", "The page to write.", "--output", "-o"),
-)
+from typer import Option
+
+from rollcall_cli.cli import flags, render
+from rollcall_cli.cli.common import Summary, emit, open_project
+
+
+def report(
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE.html", help="The page to write.")] = Path(
+        "rollcall-report.html"
+    ),
+    workspace: flags.Workspace = None,
+    json: flags.Json = False,
+    quiet: flags.Quiet = False,
+) -> None:
+    """Write one HTML page on the forecast and the chamber. It works offline."""
+    project = open_project(workspace, quiet)
+    result = project.report(output=output)
+    emit(result, _show, json=json)
+
+
+def _show(summary: Summary) -> None:
+    render.say(f"Wrote {summary['output']}")

@@ -1,17 +1,84 @@
 """`rollcall reproduce`."""
 
-from typing import Any
+from typing import Annotated
 
-from rollcall_cli.api.project import Project
-from rollcall_cli.api.results import Result
-from rollcall_cli.cli import render
-from rollcall_cli.cli.client import flags_of
-from rollcall_cli.cli.common import JsonOption, Summary, WorkspaceOption, emit, open_project
-from rollcall_cli.cli.flags import VECTORS
+from typer import Argument, Option
+
+from rollcall_cli import options as opt
+from rollcall_cli.cli import flags, render
+from rollcall_cli.cli.common import Summary, emit, open_project
+from rollcall_cli.cli.help import RARE
 from rollcall_cli.cli.render import decimal, percent
 from rollcall_cli.cli.sweep import show_conditions, told
 from rollcall_cli.evaluation import published
-from rollcall_cli.options import BERT, PAPER
+from rollcall_cli.results import Result
+
+
+def reproduce(
+    tables: Annotated[
+        list[str] | None, Argument(metavar="[TABLE...]", help=f"Any of {', '.join(published.NAMES)} (default: all).")
+    ] = None,
+    first_year: flags.FirstYear = None,
+    last_year: flags.LastYear = None,
+    windows: flags.Windows = None,
+    bert: Annotated[
+        str | None,
+        Option(
+            "--bert",
+            metavar="NAME",
+            help=f"The BERT baseline's encoder (default: {opt.BERT}, or `learned` if --encoder is).",
+            rich_help_panel=RARE,
+        ),
+    ] = None,
+    widths: Annotated[
+        list[str] | None,
+        Option(
+            "--width",
+            metavar="VECTORS",
+            help="A row of the width table: as for --vectors, or a number to train vectors that wide. Repeatable.",
+            rich_help_panel=RARE,
+        ),
+    ] = None,
+    jobs: flags.Jobs = 1,
+    scheduler: flags.Scheduler = None,
+    chamber: flags.Chamber = None,
+    train_years: flags.TrainYears = None,
+    select: flags.Select = None,
+    text: flags.TextVersion = None,
+    vectors: Annotated[
+        str | None,
+        Option(
+            "--vectors",
+            metavar="NAME",
+            help="Word vectors: a GloVe or word2vec file, a name for gensim to download, or `corpus` to learn them "
+            "from bills (default: glove-wiki-gigaword-100).",
+            rich_help_panel=RARE,
+        ),
+    ] = None,
+    encoder: Annotated[
+        str | None,
+        Option(
+            "--encoder",
+            metavar="NAME",
+            help="The sentence encoder of influence-gcn, or `learned` (default: msmarco-MiniLM-L6-v3).",
+            rich_help_panel=RARE,
+        ),
+    ] = None,
+    settings: flags.Settings = None,
+    seed: flags.Seed = None,
+    device: flags.Device = None,
+    workspace: flags.Workspace = None,
+    json: flags.Json = False,
+    quiet: flags.Quiet = False,
+) -> None:
+    """Run the two vote papers' tables with their settings, and set their figures beside ours. Resumes if stopped."""
+    project = open_project(workspace, quiet)
+    result = project.reproduce(
+        tables, first_year=first_year, last_year=last_year, windows=windows, bert=bert, widths=widths, jobs=jobs,
+        scheduler=scheduler, chamber=chamber, train_years=train_years, select=select, text=text, vectors=vectors,
+        encoder=encoder, settings=settings, seed=seed, device=device, each=None if json else _show_finished,
+    )  # fmt: skip
+    emit(result, show, json=json)
 
 
 def show(summary: Summary) -> None:
@@ -23,6 +90,10 @@ def show(summary: Summary) -> None:
     render.say(f"Published figures are for the US House: test years {published.YEARS[0]} to {published.YEARS[-1]}.")
     if changed := ", ".join(f"{name}={value}" for name, value in summary["departures"].items()):
         render.say(f"Unlike the papers' preset: {changed}.", "yellow")
+
+
+def _show_finished(table: Result) -> None:
+    (_show_table if "rows" in table else _show_agreement)(table.summary)
 
 
 def _show_table(table: Summary) -> None:
@@ -62,22 +133,3 @@ def _show_agreement(table: Summary) -> None:
             for band in table["bands"]
         ],
     )
-
-
-@flags_of(
-    Project.reproduce,
-    tables=("[TABLE...]", f"Any of {', '.join(published.NAMES)} (default: all)."),
-    vectors=("NAME", f"{VECTORS} (default: {PAPER['embed-bills']['vectors']})."),
-    encoder=("NAME", f"The sentence encoder of influence-gcn, or `learned` (default: {PAPER['train']['encoder']})."),
-    bert=("NAME", f"The BERT baseline's encoder (default: {BERT}, or `learned` if --encoder is)."),
-    widths=(
-        "VECTORS",
-        "A row of the width table: as for --vectors, or a number to train vectors that wide. Repeatable.",
-        "--width",
-    ),
-)
-def reproduce(workspace: WorkspaceOption = None, json: JsonOption = False, **given: Any) -> None:
-    def each(table: Result) -> None:
-        (_show_table if "rows" in table.summary else _show_agreement)(table.summary)
-
-    emit(open_project(workspace).reproduce(**given, each=None if json else each), show, json=json)

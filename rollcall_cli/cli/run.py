@@ -2,50 +2,89 @@
 
 import shlex
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
-import typer
+from typer import Argument, Option
 
-from rollcall_cli.api.project import Project
-from rollcall_cli.api.results import StageResult
-from rollcall_cli.cli import evaluate, graphs, modelling, render, split
-from rollcall_cli.cli.client import client, flags_of
-from rollcall_cli.cli.common import JsonOption, Summary, emit, open_project
-from rollcall_cli.cli.location import named_workspace
+from rollcall_cli.cli import evaluate, flags, render, split
+from rollcall_cli.cli.common import Summary, emit, open_project
+from rollcall_cli.cli.help import COMMON, RARE
 from rollcall_cli.sample import SYNTHETIC
 
-_SHOW = {
-    "split": split.show,
-    "influence": graphs.show_influence,
-    "embed-bills": graphs.show_embedding,
-    "similarity": graphs.show_similarity,
-    "train": modelling.show_training,
-    "rank": modelling.show_ranking,
-    "ratio": modelling.show_shares,
-    "evaluate": evaluate.show,
-}
 
-
-def _show_stage(result: StageResult) -> None:
-    render.say(f"\n$ rollcall {result.artifact.stage}", "bold cyan")
-    _SHOW[result.artifact.stage](result.summary)
-
-
-run = client(Project.run, evaluate.show, paths=("[PATH...]", "Sources to ingest first."))
-_WHERE = "Where artifacts are kept (default: ROLLCALL_WORKSPACE, else ./rollcall-demo)."
-
-
-@flags_of(Project.demo, encoder=("NAME", "As for `train`; `learned` needs no download."))
 def demo(
-    workspace: Annotated[Path | None, typer.Option(metavar="DIR", help=_WHERE)] = None,
-    json: JsonOption = False,
-    **given: Any,
+    model: flags.Model = None,
+    encoder: Annotated[
+        str,
+        Option("--encoder", metavar="NAME", help="As for `train`; `learned` needs no download.", rich_help_panel=RARE),
+    ] = "learned",
+    seed: flags.Seed = None,
+    device: flags.Device = None,
+    workspace: Annotated[
+        Path | None,
+        Option(
+            "--workspace",
+            metavar="DIR",
+            help="Where artifacts are kept (default: ROLLCALL_WORKSPACE, else ./rollcall-demo).",
+            rich_help_panel=COMMON,
+        ),
+    ] = None,
+    json: flags.Json = False,
+    quiet: flags.Quiet = False,
 ) -> None:
-    project = open_project(named_workspace(workspace) or Path("rollcall-demo"))
-    emit(project.demo(**given, each=None if json else _show_stage), _show_end, json=json)
+    """Run the whole chain on a tiny synthetic legislature that ships with rollcall."""
+    project = open_project(workspace or Path("rollcall-demo"), quiet)
+    result = project.demo(model=model, encoder=encoder, seed=seed, device=device)
+    emit(result, _show_demo, json=json)
 
 
-def _show_end(summary: Summary) -> None:
-    where = shlex.quote(summary["workspace"])
+def run(
+    paths: Annotated[list[Path] | None, Argument(metavar="[PATH...]", help="Sources to ingest first.")] = None,
+    test_year: flags.TestYear = None,
+    train_start: flags.TrainStart = None,
+    test_start: flags.TestStart = None,
+    test_end: flags.TestEnd = None,
+    chamber: flags.Chamber = None,
+    train_years: flags.TrainYears = None,
+    select: flags.Select = None,
+    text: flags.TextVersion = None,
+    vectors: flags.Vectors = None,
+    encoder: flags.Encoder = None,
+    settings: flags.Settings = None,
+    seed: flags.Seed = None,
+    device: flags.Device = None,
+    model: flags.Model = None,
+    preset: flags.Preset = None,
+    information: flags.Information = None,
+    known: flags.Known = None,
+    n: flags.AgreementFloor = None,
+    k: flags.AgreementPower = None,
+    without: flags.Without = None,
+    cut: flags.Cut = None,
+    workspace: flags.Workspace = None,
+    json: flags.Json = False,
+    quiet: flags.Quiet = False,
+) -> None:
+    """Run every stage that is missing or stale. Each keeps its last options unless you give others."""
+    project = open_project(workspace, quiet)
+    result = project.run(
+        paths, test_year=test_year, train_start=train_start, test_start=test_start, test_end=test_end, chamber=chamber,
+        train_years=train_years, select=select, text=text, vectors=vectors, encoder=encoder, settings=settings,
+        seed=seed, device=device, model=model, preset=preset, information=information, known=known, n=n, k=k,
+        without=without, cut=cut,
+    )  # fmt: skip
+    emit(result, evaluate.show, json=json)
+
+
+def _show_demo(summary: Summary) -> None:
+    render.say(split.describe(summary["split"]))
+    models = {summary["model"]: summary} | summary["baselines"]
+    render.table(
+        f"How well {summary['ballots']:,} ballots of the test year were forecast, beside two fixed rules",
+        ("Model", "Accuracy", "Error of the yea tally"),
+        [(name, render.percent(s["accuracy"]), render.decimal(s["tally_mae"], 1)) for name, s in models.items()],
+    )
+    where = f"--workspace {shlex.quote(summary['workspace'])}"
     render.say(f"\n{SYNTHETIC}", "yellow")
-    render.say(f'Next, a whip count: rollcall predict --workspace {where} --title "Lower the income tax"')
+    render.say(f'Next, a whip count: rollcall predict {where} --title "Lower the income tax"')
+    render.say(f"Or every score: rollcall evaluate {where}")

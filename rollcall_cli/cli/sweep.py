@@ -1,10 +1,57 @@
 """`rollcall sweep`."""
 
-from rollcall_cli.api.project import Project
-from rollcall_cli.cli import evaluate, render
-from rollcall_cli.cli.client import client
-from rollcall_cli.cli.common import Summary
+from typing import Annotated
+
+from typer import Argument
+
+from rollcall_cli.cli import evaluate, flags, render
+from rollcall_cli.cli.common import Summary, emit, open_project
 from rollcall_cli.cli.render import decimal, percent
+
+
+def sweep(
+    axes: Annotated[
+        list[str],
+        Argument(
+            metavar="STAGE.OPTION=VALUE,VALUE...",
+            help="The values to try, such as influence.n=50,60,70. Give several to try every combination.",
+        ),
+    ],
+    first_year: flags.FirstYear = None,
+    last_year: flags.LastYear = None,
+    windows: flags.Windows = None,
+    jobs: flags.Jobs = 1,
+    scheduler: flags.Scheduler = None,
+    chamber: flags.Chamber = None,
+    train_years: flags.TrainYears = None,
+    select: flags.Select = None,
+    text: flags.TextVersion = None,
+    vectors: flags.Vectors = None,
+    encoder: flags.Encoder = None,
+    settings: flags.Settings = None,
+    seed: flags.Seed = None,
+    device: flags.Device = None,
+    model: flags.Model = None,
+    preset: flags.Preset = None,
+    information: flags.Information = None,
+    known: flags.Known = None,
+    n: flags.AgreementFloor = None,
+    k: flags.AgreementPower = None,
+    without: flags.Without = None,
+    cut: flags.Cut = None,
+    workspace: flags.Workspace = None,
+    json: flags.Json = False,
+    quiet: flags.Quiet = False,
+) -> None:
+    """Backtest every combination of some options. A stage that they do not change is built once."""
+    project = open_project(workspace, quiet)
+    result = project.sweep(
+        axes, first_year=first_year, last_year=last_year, windows=windows, jobs=jobs, scheduler=scheduler,
+        chamber=chamber, train_years=train_years, select=select, text=text, vectors=vectors, encoder=encoder,
+        settings=settings, seed=seed, device=device, model=model, preset=preset, information=information, known=known,
+        n=n, k=k, without=without, cut=cut,
+    )  # fmt: skip
+    emit(result, show, json=json)
 
 
 def show(summary: Summary) -> None:
@@ -42,13 +89,3 @@ def show_conditions(rows: list[Summary], years: list[int]) -> None:
     swapped = sorted({stage for row in rows for stage in row["swapped"]})
     caveats = {"swapped": swapped, "conditional": any(map(told, rows))}
     evaluate.show_caveats(caveats | {"split": {"text": "latest" if latest else "as-of"}})
-
-
-sweep = client(
-    Project.sweep,
-    show,
-    axes=(
-        "STAGE.OPTION=VALUE,VALUE...",
-        "The values to try, such as influence.n=50,60,70. Give several to try every combination.",
-    ),
-)

@@ -1,9 +1,11 @@
 """`rollcall track`."""
 
-from rollcall_cli.api.project import Project
-from rollcall_cli.cli import render
-from rollcall_cli.cli.client import client
-from rollcall_cli.cli.common import Summary
+from typing import Annotated
+
+from typer import Option
+
+from rollcall_cli.cli import flags, render
+from rollcall_cli.cli.common import Summary, emit, open_project
 from rollcall_cli.cli.whip import outcome
 from rollcall_cli.report.sentence import chance
 from rollcall_cli.sample import INVENTED
@@ -12,6 +14,18 @@ _LEGEND = (
     "In brackets is a baseline: the average of the last 100 votes on the same motion. "
     "A Brier score is a chance's squared error, so lower is better."
 )
+
+
+def track(
+    top: Annotated[int, Option("--top", metavar="N", help="How many surprising members to list for each vote.")] = 3,
+    workspace: flags.Workspace = None,
+    json: flags.Json = False,
+    quiet: flags.Quiet = False,
+) -> None:
+    """Compare the forecasts kept by --save with the roll calls that have since been ingested."""
+    project = open_project(workspace, quiet)
+    result = project.track(top=top)
+    emit(result, _show, json=json)
 
 
 def _name(entry: Summary) -> str:
@@ -84,11 +98,3 @@ def _show(record: Summary) -> None:
 
 def _beside(scores: Summary, key: str, digits: int) -> str:
     return "" if scores[key] is None else f"{scores[key]:.{digits}f} ({scores[f'baseline_{key}']:.{digits}f})"
-
-
-track = client(
-    Project.track,
-    _show,
-    "Compare the forecasts kept by --save with the roll calls that have since been ingested.",
-    top=("N", "How many surprising members to list for each vote."),
-)

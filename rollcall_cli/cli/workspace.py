@@ -4,13 +4,11 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
+from typer import Argument, Exit, Option
 
 from rollcall_cli.analysis.export import TABLES
-from rollcall_cli.api.project import Project
-from rollcall_cli.cli import render
-from rollcall_cli.cli.client import client
-from rollcall_cli.cli.common import JsonOption, Summary, WorkspaceOption, emit, open_project
+from rollcall_cli.cli import flags, render
+from rollcall_cli.cli.common import Summary, emit, open_project
 from rollcall_cli.stages.registry import CHAIN
 
 _LISTED = 12  # artifacts that go for the same reason; more are summed
@@ -20,19 +18,94 @@ _KINDS = {"artifacts": "of artifacts", "ledger": "in the ledger", "cache": "in c
 def status(
     verify: Annotated[
         bool,
-        typer.Option(
+        Option(
             "--verify",
             help="Check every file's hash, and name the command that mends each fault. Ends with 1 on a fault.",
         ),
     ] = False,
-    workspace: WorkspaceOption = None,
-    json: JsonOption = False,
+    workspace: flags.Workspace = None,
+    json: flags.Json = False,
+    quiet: flags.Quiet = False,
 ) -> None:
     """Show each stage's current artifact, what it was made from, and whether it is fresh."""
-    result = open_project(workspace).status(verify=verify)
+    project = open_project(workspace, quiet)
+    result = project.status(verify=verify)
     emit(result, _show_status, json=json)
     if verify and result.faults:
-        raise typer.Exit(1)
+        raise Exit(1)
+
+
+def export(
+    table: Annotated[str, Argument(metavar="TABLE", help=f"One of {', '.join(TABLES)}.")],
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="A .csv, .json, .jsonl or .parquet file.")],
+    artifact: Annotated[
+        str | None, Option("--artifact", metavar="NAME", help="A kept name or an id (default: the current artifact).")
+    ] = None,
+    workspace: flags.Workspace = None,
+    json: flags.Json = False,
+    quiet: flags.Quiet = False,
+) -> None:
+    """Write a table of the corpus or of a stage to a file."""
+    project = open_project(workspace, quiet)
+    result = project.export(table, output=output, artifact=artifact)
+    emit(result, _show_export, json=json)
+
+
+def keep(
+    artifacts: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="[ARTIFACT]...", help="A stage (for its current artifact), an id, or `backtest` for the latest one."
+        ),
+    ] = None,
+    name: Annotated[
+        str | None, Option("--name", metavar="NAME", help="What to call it (default: its stage and id).")
+    ] = None,
+    drop: Annotated[
+        str | None, Option("--drop", metavar="NAME", help="Stop keeping this. Nothing is deleted yet.")
+    ] = None,
+    restore: Annotated[
+        str | None,
+        Option("--restore", metavar="NAME", help="Make a kept name or an id current again, with its inputs."),
+    ] = None,
+    workspace: flags.Workspace = None,
+    json: flags.Json = False,
+    quiet: flags.Quiet = False,
+) -> None:
+    """Keep artifacts, and all they were made from, safe from `gc`. With no arguments, list the names."""
+    project = open_project(workspace, quiet)
+    result = project.keep(artifacts, name=name, drop=drop, restore=restore)
+    emit(result, _show_kept, json=json)
+
+
+def gc(
+    dry_run: Annotated[bool, Option("--dry-run", help="Only say what would go.")] = False,
+    displaced: Annotated[
+        bool, Option("--displaced", help="Also delete the topics and classify results that later runs displaced.")
+    ] = False,
+    caches: Annotated[bool, Option("--caches", help="Also delete the caches that are still in use.")] = False,
+    workspace: flags.Workspace = None,
+    json: flags.Json = False,
+    quiet: flags.Quiet = False,
+) -> None:
+    """Delete the artifacts that nothing current or kept depends on, and idle caches. Say why each goes."""
+    project = open_project(workspace, quiet)
+    result = project.gc(dry_run=dry_run, displaced=displaced, caches=caches)
+    emit(result, _show_garbage, json=json)
+
+
+def mend(
+    artifact: Annotated[
+        str, Argument(metavar="ARTIFACT", help="A stage, an id or a kept name, as `status --verify` gives it.")
+    ],
+    workspace: flags.Workspace = None,
+    json: flags.Json = False,
+    quiet: flags.Quiet = False,
+) -> None:
+    """Make a damaged artifact again, with the options and inputs that it had. What is current stays so."""
+    project = open_project(workspace, quiet)
+    result = project.mend(artifact)
+    emit(result, _show_mended, json=json)
 
 
 def _show_status(summary: Summary) -> None:
@@ -133,45 +206,3 @@ def _show_mended(summary: Summary) -> None:
         render.say(f"Made {key} again.")
     for key in summary["whole"]:
         render.say(f"{key} is whole.")
-
-
-def _by_name(flag: str, help: str) -> Any:
-    return Annotated[str | None, typer.Option(flag, metavar="NAME", help=help)]
-
-
-export = client(
-    Project.export,
-    _show_export,
-    table=Annotated[str, typer.Argument(metavar="TABLE", help=f"One of {', '.join(TABLES)}.")],
-    output=Annotated[
-        Path, typer.Option("--output", "-o", metavar="FILE", help="A .csv, .json, .jsonl or .parquet file.")
-    ],
-    artifact=_by_name("--artifact", "A kept name or an id (default: the current artifact)."),
-)
-keep = client(
-    Project.keep,
-    _show_kept,
-    artifacts=Annotated[
-        list[str] | None,
-        typer.Argument(
-            metavar="[ARTIFACT]...", help="A stage (for its current artifact), an id, or `backtest` for the latest one."
-        ),
-    ],
-    name=_by_name("--name", "What to call it (default: its stage and id)."),
-    drop=_by_name("--drop", "Stop keeping this. Nothing is deleted yet."),
-    restore=_by_name("--restore", "Make a kept name or an id current again, with its inputs."),
-)
-gc = client(
-    Project.gc,
-    _show_garbage,
-    dry_run="Only say what would go.",
-    displaced="Also delete the topics and classify results that later runs displaced.",
-    caches="Also delete the caches that are still in use.",
-)
-mend = client(
-    Project.mend,
-    _show_mended,
-    artifact=Annotated[
-        str, typer.Argument(metavar="ARTIFACT", help="A stage, an id or a kept name, as `status --verify` gives it.")
-    ],
-)

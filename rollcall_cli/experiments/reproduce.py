@@ -1,7 +1,7 @@
 """Running the papers' tables, and setting our figures beside theirs."""
 
 import datetime as dt
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,19 +10,61 @@ import numpy as np
 
 from rollcall_cli.data.as_of import build_view
 from rollcall_cli.data.periods import choose_period
+from rollcall_cli.errors import UsageError
 from rollcall_cli.evaluation import published
 from rollcall_cli.evaluation.published import Row, Table
+from rollcall_cli.experiments.backtest import choose_years
 from rollcall_cli.experiments.parallel import SERIAL, Workers
 from rollcall_cli.experiments.sweep import mean_scores, run_sweep
+from rollcall_cli.files.frames import PathLike
 from rollcall_cli.graphs.influence import agreement, agreement_bands, agreement_counts
-from rollcall_cli.options import CORPUS, SplitOptions
+from rollcall_cli.options import BERT, CORPUS, LEARNED, SplitOptions
 from rollcall_cli.progress import SILENT, Reporter
 from rollcall_cli.stages.common.loading import load_corpus
-from rollcall_cli.stages.plan import Plan
+from rollcall_cli.stages.plan import Plan, checked, listed, name_or_path
 from rollcall_cli.stages.registry import CHAIN
 from rollcall_cli.workspace.artifact import Artifact
-from rollcall_cli.workspace.engine import as_parameters
+from rollcall_cli.workspace.engine import as_parameters, require
 from rollcall_cli.workspace.workspace import Workspace
+
+
+def reproduce_tables(
+    workspace: Workspace,
+    reporter: Reporter,
+    base: Plan,
+    tables: Sequence[str] | None,
+    *,
+    first_year: int | None,
+    last_year: int | None,
+    windows: int | None,
+    bert: PathLike | None,
+    widths: Sequence[str] | None,
+    workers: Workers,
+    finished: Callable[[dict[str, Any]], None],
+) -> dict[str, Any]:
+    """Run the named tables, or all of them, and call `finished` with each as it ends."""
+    names = list(dict.fromkeys(listed(tables) or published.NAMES))
+    if unknown := [name for name in names if name not in published.NAMES]:
+        raise UsageError(f"There is no table {unknown[0]!r}. Give any of: {', '.join(published.NAMES)}.")
+    encoder = name_or_path(bert or (LEARNED if base.options("train").encoder == LEARNED else BERT))
+    vectors = [name_or_path(str(width)) for width in listed(widths)]
+    planned = {name: row_plans(name, base, bert=encoder, widths=vectors) for name in names if name != "agreement"}
+    for _, plans in planned.values():
+        for plan in plans.values():
+            checked(plan)  # A bad --width is refused now, and not after the tables before it have run.
+    corpus = require(workspace, "ingest")
+    years = choose_years(corpus, base, first_year, last_year, reporter, windows)
+    found = {}
+    for name in names:
+        if name == "agreement":
+            found[name] = agreement_table(corpus, base.options("split"), years[-1])
+        else:
+            found[name] = run_table(
+                workspace, corpus, *planned[name], years, by_width=name == "width", workers=workers, reporter=reporter
+            )
+        finished(found[name])
+    changed = departures(base) | ({"bert": encoder} if "comparison" in names and encoder != BERT else {})
+    return {"years": years, "departures": changed, "tables": found}
 
 
 def row_plans(name: str, base: Plan, *, bert: str, widths: Sequence[str]) -> tuple[Table, dict[str, Plan]]:

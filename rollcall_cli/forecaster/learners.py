@@ -6,12 +6,8 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import xgboost
 from scipy import special
-
-from rollcall_cli.models.boosting import importing_xgboost
-
-with importing_xgboost():
-    import xgboost
 
 Arrays = dict[str, np.ndarray]
 

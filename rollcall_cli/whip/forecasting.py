@@ -11,7 +11,7 @@ import polars as pl
 from rollcall_cli.data.as_of import with_upcoming
 from rollcall_cli.data.known import Told
 from rollcall_cli.data.periods import DAY, choose_period
-from rollcall_cli.errors import RollcallError
+from rollcall_cli.errors import RollcallError, UnknownBillError
 from rollcall_cli.forecaster import standing
 from rollcall_cli.forecaster.evidence import part
 from rollcall_cli.forecaster.joint import JointModel
@@ -84,7 +84,8 @@ class Counter:
         try:
             upcoming = self._drafter.draft(question, roster)
         except RollcallError as error:
-            raise RollcallError(f"{question.place}{error}") from error
+            kind = UnknownBillError if isinstance(error, UnknownBillError) else RollcallError
+            raise kind(f"{question.place}{error}") from error
         self._waiting.append(Vote(upcoming, question.assume, roster, roster.voting_on(upcoming.rollcall["motion"])))
         return self._waiting[-1]
 

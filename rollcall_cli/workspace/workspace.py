@@ -1,6 +1,7 @@
 """A folder of artifacts, with one current artifact for each stage."""
 
 import json
+import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -18,6 +19,11 @@ from rollcall_cli.workspace.locks import holding, share
 from rollcall_cli.workspace.manifest import FORMAT_VERSION, SPARE, Manifest, Recipe, is_intact
 
 ID = re.compile(r"[0-9a-f]{12}")
+
+
+def default_root() -> Path:
+    """Return the workspace's folder where the user names none."""
+    return Path(os.environ.get("ROLLCALL_WORKSPACE") or "rollcall-workspace").expanduser()
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 import datetime as dt
 import inspect
-import re
 import subprocess
 import sys
 
@@ -21,7 +20,7 @@ from rollcall_cli.stages.registry import STAGES
 
 # `from` is Python's word and `set` its type; `width` is the name of one value of several.
 RENAMED = {"source": "from", "settings": "set", "widths": "width"}
-PRINTING = ("json", "csv", "output_format", "everyone")
+PRINTING = ("json", "csv", "output_format", "everyone", "quiet")
 PYTHON_ONLY = {"predict": {"text", "pins", "positions"}}
 
 
@@ -47,7 +46,8 @@ def test_what_the_parser_refuses_the_method_refuses(name, tmp_path, monkeypatch)
     method = getattr(Project(tmp_path), name.replace("-", "_"))
     needed = {param.name: "x" for param in params(name) if param.required}
     for param in params(name):
-        wrong = ["nonsense"] * bool(re.fullmatch(r"N|NUMBER|YEAR|[a-z-]+\|.*", param.metavar or ""))
+        is_choice = param.metavar is None and not param.is_flag
+        wrong = ["nonsense"] * (is_choice or param.metavar in ("N", "NUMBER", "YEAR") or param.name == "device")
         wrong += [limit + step for limit, step in ((param.min, -1), (param.max, 1)) if limit is not None]
         for value in wrong * (param.name not in PRINTING):
             with pytest.raises(UsageError, match=str(value)):

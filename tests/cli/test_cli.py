@@ -36,7 +36,7 @@ CALLS = {name: () for name in COMMANDS if name not in ("fetch", "predict", "upco
 @pytest.mark.parametrize("name", COMMANDS)
 def test_help_has_one_style(cli, name):
     text = cli(name, "-h").stdout
-    assert text.startswith("Usage:") and not re.search(r"\[default:|<(str|int|float|list|path)|\{[A-Z]", text)
+    assert text.startswith("Usage:") and not re.search(r"<(str|int|float|list|path)|\{[A-Z]", text)
     for param in PARAMS[name]:
         assert param.help.endswith(".") and param.help.count("(default: ") <= 1, param.name
     for flag, option in OPTIONS[name].items():

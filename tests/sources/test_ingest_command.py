@@ -11,8 +11,11 @@ from test_read_voteview import VOTEVIEW
 
 from rollcall_cli import Project
 from rollcall_cli.errors import RollcallError
+from rollcall_cli.progress import SILENT
 from rollcall_cli.sources import batches
 from rollcall_cli.sources.read import read_sources
+from rollcall_cli.stages.ingesting import ingest_before_run
+from rollcall_cli.workspace.workspace import Workspace
 
 
 def test_the_summary_counts_what_was_read(cli, tmp_path):
@@ -89,12 +92,12 @@ def test_run_keeps_the_options_that_the_same_paths_were_read_with(cli, tmp_path)
     cli("ingest", write(tmp_path / "old", {"b.csv": BALLOTS}))
     cli("ingest", "--add", folder, "--codes", "yea=1;nay=2")
     write(folder, {"b.csv": CODED + "v,2024-01-15,c,2\n"})
-    Project(cli.workspace)._ingest_first([folder])
+    ingest_before_run(Workspace(cli.workspace), SILENT, [folder])
     ballots = cli.table("ballots").cast(pl.String)
     assert ballots.filter(rollcall_id="v")["choice"].to_list() == ["yea", "nay", "nay"]
     assert ballots.height == 7
     with pytest.raises(RollcallError, match="--codes"):
-        Project(cli.workspace)._ingest_first([write(tmp_path / "other", {"b.csv": CODED})])
+        ingest_before_run(Workspace(cli.workspace), SILENT, [write(tmp_path / "other", {"b.csv": CODED})])
 
 
 def test_run_names_the_chamber_and_says_what_it_skipped(cli, tmp_path):

@@ -44,10 +44,13 @@ def flags():
     found = {}
     for name in COMMANDS:
         facts = found[f"flags of {name}"] = set()
-        for param in get_command(app).get_command(None, name).params:
+        command = get_command(app).get_command(None, name)
+        context = command.make_context(name, [], resilient_parsing=True)
+        for param in command.params:
             spellings = param.opts + param.secondary_opts if param.param_type_name == "option" else ["ARGUMENT"]
             kind = " (switch)" if getattr(param, "is_flag", False) else "..." * (param.multiple or param.nargs == -1)
-            choices = param.metavar.split("|") if "|" in (param.metavar or "") else []
+            shown = (param.get_help_record(context) or [""])[0].split(" ")[-1].strip("<>")
+            choices = shown.split("|") if "|" in shown else []
             facts |= {flag + rest for flag in spellings for rest in (kind, *(f"={choice}" for choice in choices))}
     return found
 

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import hashlib
 import io
 import os
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 from rollcall_cli.errors import UsageError
+from rollcall_cli.workspace.files import replacing
+from rollcall_cli.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     import polars as pl
@@ -22,6 +26,27 @@ class Frame(Protocol):
 
 PathLike: TypeAlias = str | os.PathLike[str]
 Table: TypeAlias = PathLike | Frame | Mapping[Any, Any] | Sequence[Mapping[str, Any]] | Sequence[str]
+
+
+def path_of(table: Any) -> Path | None:
+    """Return the path that a table was given as, or None if it was given as a frame, a dict or not at all."""
+    return Path(table).expanduser() if isinstance(table, str | os.PathLike) else None
+
+
+def as_file(workspace: Workspace, table: Table | None, name: str, pairs: tuple[str, str] | None = None) -> Path | None:
+    """Return a path as it is, and save a frame or a dict as `name`.parquet. See `as_frame` for `pairs`.
+
+    A stage's recipe names its files and `run` reads them again, so the file stays in the workspace, in a folder named
+    for its content.
+    """
+    if table is None or path_of(table):
+        return path_of(table)
+    content = _as_parquet(as_frame(table, name, pairs), name)
+    path = workspace.root.absolute() / "given" / hashlib.sha256(content).hexdigest()[:12] / f"{name}.parquet"
+    if not path.is_file() or path.read_bytes() != content:
+        with replacing(path) as partial:
+            partial.write_bytes(content)
+    return path
 
 
 def as_frame(value: Any, name: str, pairs: tuple[str, str] | None = None) -> pl.DataFrame:
@@ -55,7 +80,7 @@ def _is_single(cell: Any) -> bool:
     return isinstance(cell, str) or not hasattr(cell, "__len__")
 
 
-def as_parquet(frame: pl.DataFrame, name: str) -> bytes:
+def _as_parquet(frame: pl.DataFrame, name: str) -> bytes:
     import polars as pl
 
     if odd := [column for column, kind in frame.schema.items() if kind == pl.Object]:

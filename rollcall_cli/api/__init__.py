@@ -1,1 +1,0 @@
-"""The library: every command as a method of `Project`."""

@@ -1,0 +1,128 @@
+"""What surrounds the `ingest` stage: its sources as paths, the corpus to add to, and the default split."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from rollcall_cli.errors import RollcallError, UsageError
+from rollcall_cli.files.frames import Table, as_file
+from rollcall_cli.progress import Reporter
+from rollcall_cli.stages.plan import make_options
+from rollcall_cli.stages.registry import STAGES
+from rollcall_cli.stages.runner import run_stage
+from rollcall_cli.stages.single import run_single
+from rollcall_cli.workspace.artifact import DamagedError
+from rollcall_cli.workspace.engine import Outcome, as_parameters, require
+from rollcall_cli.workspace.hashing import hash_path
+from rollcall_cli.workspace.workspace import Workspace
+
+Sources: TypeAlias = Table | Sequence[Table] | Mapping[str, Table]
+# A reader's advice may name one of these flags, which `ingest` has and `run` does not.
+_INGEST_FLAG = re.compile(r"--(codes|columns|date-order|aliases|motions|max-unpacked-gb)")
+
+
+def ingest(
+    workspace: Workspace, reporter: Reporter, sources: Sources, *, add: bool, force: bool, **given: Any
+) -> Outcome:
+    """Read the sources into the current corpus. `given` holds fields of `IngestOptions`, as the user gave them."""
+    values = given | {
+        "paths": _source_paths(workspace, sources),
+        "columns": _as_flag_text(given["columns"], "+"),
+        "codes": _as_flag_text(given["codes"], ","),
+        "aliases": _absolute(as_file(workspace, given["aliases"], "aliases", ("name", "member_id"))),
+        "motions": _absolute(as_file(workspace, given["motions"], "motions", ("wording", "motion"))),
+    }
+    values["base"] = _corpus_to_add_to(workspace, values) if add else None
+    return run_single(workspace, reporter, "ingest", force=force, **values)
+
+
+def ingest_before_run(workspace: Workspace, reporter: Reporter, sources: Sources, chamber: str | None = None) -> None:
+    """Ingest for a command that lacks `ingest`'s options. The same paths keep those they were last read with."""
+    values: dict[str, Any] = {"paths": _source_paths(workspace, sources), "chamber": chamber}
+    with suppress(DamagedError):
+        current = workspace.current("ingest")
+        if current and _resolved(current.parameters["paths"]) == _resolved(values["paths"]):
+            values = dict(current.parameters)
+            values["base"] = values["base"] and _corpus_to_add_to(workspace, values)
+    try:
+        outcome = run_single(workspace, reporter, "ingest", **values)
+    except RollcallError as error:
+        if flag := _INGEST_FLAG.search(str(error)):
+            raise RollcallError(f"{error} Give {flag[0]} to `rollcall ingest`, then run this again.") from error
+        raise
+    if outcome.reused:
+        return
+    summary = outcome.artifact.summary
+    for verb, key in (("Skipped", "skipped"), ("Kept", "warnings")):
+        for what, tally in summary[key].items():
+            reporter.note(f"{verb} {what}: {tally['count']:,}.")
+    if count := summary["conflicts"]["count"]:
+        reporter.warn(f"Conflicts between sources: {count:,}. `rollcall ingest` on these paths lists them.")
+
+
+def make_default_split(workspace: Workspace, reporter: Reporter) -> bool:
+    """Split a new corpus where its dates allow, and say whether it has a split. One that is still fresh is kept."""
+    with suppress(RollcallError):
+        require(workspace, "split")
+        return True
+    try:
+        summary = run_stage(workspace, "split", make_options("split", {})).artifact.summary
+    except RollcallError as error:
+        reporter.warn(f"No default split was made. {error}")
+        return False
+    periods = "{chamber}, trained from {train_start}, tested {test_start} to {test_end}".format_map(summary)
+    reporter.note(f"split: {periods}. Change it with `rollcall split`.")
+    return True
+
+
+def _source_paths(workspace: Workspace, given: Any) -> list[str | None]:
+    if isinstance(given, Mapping) and all(_is_table(value) for value in given.values()):
+        tables = {re.sub(r"\W+", "-", str(name)): value for name, value in given.items()}
+    elif isinstance(given, list | tuple) and all(map(_is_table, given)) and not _are_rows(given):
+        tables = {f"table-{number}": value for number, value in enumerate(given, 1)}
+    else:
+        tables = {"table": given}
+    if not tables or given is None:
+        raise UsageError("There is nothing to ingest. Give a path or a frame.")
+    return [_absolute(as_file(workspace, value, name)) for name, value in tables.items()]
+
+
+def _corpus_to_add_to(workspace: Workspace, values: dict[str, Any]) -> str | None:
+    """Return that corpus's id. Adding the same files again repeats the last recipe, so nothing goes stale."""
+    current = require(workspace, "ingest")
+    earlier = current.parameters.get("base")
+    options = make_options("ingest", values | {"base": earlier})
+    if as_parameters(options) != as_parameters(make_options("ingest", current.parameters)):
+        return current.id
+    unchanged = [hash_path(path) for path in STAGES["ingest"].files(options)] == current.manifest.recipe.files
+    return earlier if unchanged else current.id
+
+
+def _is_table(value: Any) -> bool:
+    """A path or a whole table, as opposed to one column."""
+    is_frame = hasattr(value, "collect") or hasattr(value, "columns")
+    return is_frame or isinstance(value, str | Mapping) or hasattr(value, "__fspath__") or _are_rows(value)
+
+
+def _are_rows(value: Any) -> bool:
+    first = value[0] if isinstance(value, list | tuple) and value else None
+    return isinstance(first, Mapping) and not all(isinstance(cell, list | tuple) for cell in first.values())
+
+
+def _as_flag_text(option: str | Mapping[str, Any] | None, joiner: str) -> str | None:
+    """Write a dict as the flag's value would be typed: yea=1;absent=0,9."""
+    if not isinstance(option, Mapping):
+        return option
+    listed = {key: value if isinstance(value, list | tuple | set) else [value] for key, value in option.items()}
+    return ";".join(f"{key}={joiner.join(map(str, values))}" for key, values in listed.items())
+
+
+def _absolute(path: Path | None) -> str | None:
+    """Spell a path so that a later run from another folder finds it."""
+    return None if path is None else str(path.absolute())
+
+
+def _resolved(paths: Sequence[str]) -> set[Path]:
+    return {Path(path).resolve() for path in paths}

@@ -1,0 +1,201 @@
+"""`predict`, `upcoming` and `track`: from what a user gave to the summary that is printed."""
+
+import datetime as dt
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from rollcall_cli.analysis.export import check_page
+from rollcall_cli.data.known import Told
+from rollcall_cli.errors import RollcallError, UnknownBillError, UsageError
+from rollcall_cli.files.frames import PathLike, Table, path_of
+from rollcall_cli.progress import Reporter
+from rollcall_cli.stages.common.loading import load_corpus
+from rollcall_cli.stages.plan import Plan
+from rollcall_cli.whip import ledger, request
+from rollcall_cli.whip.pins import Positions, parse_positions
+from rollcall_cli.whip.session import Session
+from rollcall_cli.whip.user_tables import read_bills, read_pins, read_seating
+from rollcall_cli.workspace.engine import require
+from rollcall_cli.workspace.files import write_text
+from rollcall_cli.workspace.outputs import input_files
+from rollcall_cli.workspace.workspace import Workspace
+
+_TITLES_OFFERED = 5
+
+
+def make_question(
+    *,
+    bill: str | None,
+    title: str | None,
+    text: str | None,
+    text_file: PathLike | None,
+    sponsor: str | None,
+    cosponsors: Sequence[str],
+    mover: str | None,
+    motion: str | None,
+    threshold: str | float | None,
+    base: str | None,
+    assume: str | None,
+) -> request.Question:
+    """Read the options that describe one vote."""
+    if text_file:
+        if text is not None:
+            raise UsageError("The text argument is given in two ways. Keep one.")
+        text = request.read_text(input_files(text_file)[0])
+    return request.Question(
+        bill=bill,
+        title=title,
+        text=text,
+        sponsor=sponsor,
+        cosponsors=tuple(cosponsors),
+        mover=mover,
+        motion=request.parse_motion(motion) if motion else None,
+        threshold=None if threshold is None else request.parse_threshold(str(threshold)),
+        base=base,
+        assume=assume,
+    )
+
+
+class Predictor:
+    """Counts votes for one `Project`. It keeps its last session, so that a further what-if is quick."""
+
+    def __init__(self, reporter: Reporter) -> None:
+        self._reporter = reporter
+        self._last: tuple[tuple[Any, ...], Session] | None = None
+
+    def predict(
+        self,
+        workspace: Workspace,
+        plan: Plan,
+        question: request.Question,
+        *,
+        file: Table | None,
+        date: dt.date | str | None,
+        positions: Positions | None,
+        pins: Table | None,
+        pins_are: str | None,
+        roster: Table | None,
+        committee: str | None,
+        member: str | None,
+        top: int,
+        html: PathLike | None,
+        save: bool,
+    ) -> list[dict[str, Any]]:
+        """Return the count of the question, or of each row of `file`. Everything is checked before any training."""
+        reporter = self._reporter
+        _check_one_or_many(question, file, html)
+        _check(html, top, file, pins, roster)
+        questions = [question] if file is None else request.questions_of(*read_bills(file, "file", reporter), question)
+        party_lines, pinned = parse_positions(positions or ()), read_pins(pins, reporter)
+        if pins_are and pins is None:
+            reporter.warn("--pins-are had no effect: there is no --pin.")
+        seating = read_seating(roster, committee, reporter)
+        session = self._session(workspace, plan, request.parse_day(date) if date else None)
+        try:
+            asked = [session.ask(each, seating) for each in questions]
+        except UnknownBillError:
+            if question.bill:
+                _offer_titles(session, question.bill)
+            raise
+        told = [session.tell(each, party_lines, pinned, member, public=pins_are == "public") for each in asked]
+        counts = [session.count(each, known, member, top) for each, known in zip(asked, told, strict=True)]
+        if html:
+            from rollcall_cli.report.whip import whip_page
+
+            self._write_page(html, whip_page(counts[0]))
+        if save:
+            session.save(counts, told)
+        return counts
+
+    def upcoming(
+        self,
+        workspace: Workspace,
+        plan: Plan,
+        *,
+        week: dt.date | str | None,
+        schedule: Table | None,
+        date: dt.date | str | None,
+        chamber: str | None,
+        assume: str | None,
+        roster: Table | None,
+        top: int,
+        html: PathLike | None,
+        save: bool,
+    ) -> dict[str, Any]:
+        """Return the counts of a week's schedule."""
+        from rollcall_cli.whip import schedules
+        from rollcall_cli.whip.week import as_of, find_schedule, forecast_week
+
+        reporter = self._reporter
+        _check(html, top, schedule, roster)
+        ingest = require(workspace, "ingest")
+        # The leaders made the schedule, so they have agreed to every vote on it.
+        defaults = request.Question(assume=assume or "scheduled")
+        day_in_week = request.parse_day(week, "--week") if week else None
+        if schedule is None:
+            schedule = find_schedule(day_in_week, ingest, chamber, reporter)
+        listed = schedules.floor_schedule(path, defaults) if (path := path_of(schedule)) else None
+        listed = listed or schedules.table_schedule(*read_bills(schedule, "schedule", reporter), defaults)
+        listed = listed.of_week(day_in_week, chamber)
+        seating = read_seating(roster, None, reporter)
+        day = request.parse_day(date) if date else as_of(listed)
+        session = self._session(workspace, plan.set("split", chamber=listed.chamber), day)
+        summary = forecast_week(session, listed, seating, top)
+        if html:
+            from rollcall_cli.report.week import week_page
+
+            self._write_page(html, week_page(summary))
+        if save:
+            session.save(summary["forecasts"], [Told()] * len(summary["forecasts"]))
+        return summary
+
+    def track(self, workspace: Workspace, top: int) -> dict[str, Any]:
+        """Return the ledger's entries beside their results."""
+        from rollcall_cli.whip import tracking
+
+        _check(None, top)
+        ingest = require(workspace, "ingest")
+        entries, damaged = ledger.read(workspace.root)
+        for path in damaged:
+            self._reporter.warn(f"{path} has changed since it was saved, and is left out. Restore it from a backup.")
+        rows, scores = tracking.track(entries, load_corpus(ingest), top)
+        pending = sum(row["status"] == "pending" for row in rows)
+        return {"entries": rows, "scores": scores, "pending": pending, "damaged": list(map(str, damaged))}
+
+    def _session(self, workspace: Workspace, plan: Plan, date: dt.date | None) -> Session:
+        key = (workspace.root.absolute(), require(workspace, "ingest").link, plan, date, ledger.now().date())
+        if self._last is None or self._last[0] != key or self._last[1].collected():
+            self._last = key, Session(workspace, plan, date, self._reporter)
+        return self._last[1]
+
+    def _write_page(self, path: PathLike, page: str) -> None:
+        write_text(Path(path), page)
+        self._reporter.note(f"Wrote {path}")
+
+
+def _check_one_or_many(question: request.Question, file: Table | None, html: PathLike | None) -> None:
+    described = question.bill or question.title or question.text
+    if not described and file is None:
+        raise UsageError("Say what to forecast: --bill, a draft's --title or --text-file, or a --file of many.")
+    if file is not None and (described or question.sponsor or question.cosponsors or question.mover):
+        raise UsageError("--file describes each bill in its own row. Leave the other options that describe one out.")
+    if file is not None and html:
+        raise UsageError("--html is a page for one bill. For a page of many, use `rollcall upcoming --schedule`.")
+
+
+def _check(html: PathLike | None, top: int, *tables: Any) -> None:
+    if html:
+        check_page(Path(html), "--html")
+    if top < 0:
+        raise UsageError(f"--top cannot be {top!r}. Give how many members to list.")
+    input_files(*map(path_of, tables))
+
+
+def _offer_titles(session: Session, wanted: str) -> None:
+    """Refuse with the bills whose titles have those words, if there are any."""
+    from rollcall_cli.analysis.lookup.bills import search_bills
+
+    found = search_bills(session.counter.corpus, wanted, sponsor=None, term=None, top=_TITLES_OFFERED)[0]
+    if near := [f"  {b['bill_id']}  {(b['title'] or '')[:80]}" for b in found["bills"] or found["nearest"]]:
+        raise RollcallError("\n".join([f"The corpus has no bill {wanted!r}. Give one of these ids:", *near]))
