@@ -116,14 +116,19 @@ def write_congress(folder, *, scramble=lambda date: False, scramble_bills=False,
         signers = [
             (member, joined, left) for member, joined, left in cosponsors[bill_id] if not voted or joined < voted
         ]
-        summaries = [(bill["introduced"], bill["summary"])]
+        summaries = [(bill["introduced"], bill["introduced"], bill["summary"])]
         actions = [(bill["introduced"], "Ordered to be Reported by Voice Vote.")]
+        actions += [(bill["introduced"], "Referred to the House Committee on Agriculture.")]
+        committees = ["Agriculture"]
         latest_title = bill["title"]
         if voted and scramble_bills:
             others = sorted(set(members) - {member for member, _, _ in signers} - {bill["sponsor_id"]})
             signers = [(member, joined, voted) for member, joined, _ in signers]
             signers += [(member, _later(voted, days), "") for days, member in enumerate(chance.sample(others, 3))]
-            summaries += [(voted, "Passed by acclamation: teacher pay and coal."), (_later(voted, 3), "Became law.")]
+            summaries += [(voted, voted, "Passed by acclamation: teacher pay and coal.")]
+            summaries += [(bill["introduced"], voted, "Reported early, but described only after the vote.")]
+            committees += ["Ways and Means"]
+            actions += [(voted, "Referred sequentially to the House Committee on Ways and Means.")]
             actions += [(voted, "Ordered to be Reported by the Yeas and Nays: 20 - 19."), (voted, "Hearings Held.")]
             actions += [(voted, "On passage Passed by voice vote.")]
             called = "POSTPONED PROCEEDINGS - After debate on the {} amendment, the Chair said the noes had prevailed."
@@ -135,13 +140,22 @@ def write_congress(folder, *, scramble=lambda date: False, scramble_bills=False,
             _item(bioguideId=_bioguide(member), sponsorshipDate=joined, sponsorshipWithdrawnDate=left)
             for member, joined, left in signers
         )
+        summarized = "".join(
+            _item(actionDate=day, lastSummaryUpdateDate=f"{written}T15:00:00Z", text=text)
+            for day, written, text in summaries
+        )
+        referred = "".join(
+            f"<item><name>{name} Committee</name><chamber>House</chamber>"
+            f"<activities>{_item(name='Referred to')}</activities></item>"
+            for name in committees
+        )
         (folder / f"bill{bill['number']}.xml").write_text(
             f"<billStatus><bill><billType>HR</billType><billNumber>{bill['number']}</billNumber>"
             f"<congress>{_congress(bill['introduced'])}</congress><title>{latest_title}</title><titles>{titles}</titles>"
             f"<introducedDate>{bill['introduced']}</introducedDate><policyArea><name>{bill['policy_area']}</name></policyArea>"
             f"<sponsors>{_item(bioguideId=_bioguide(bill['sponsor_id']))}</sponsors><cosponsors>{signed}</cosponsors>"
             f"<actions>{''.join(_item(actionDate=day, text=text) for day, text in actions)}</actions>"
-            f"<summaries><billSummaries>{''.join(_item(actionDate=day, text=text) for day, text in summaries)}"
-            "</billSummaries></summaries></bill></billStatus>"
+            f"<committees>{referred}</committees>"
+            f"<summaries><billSummaries>{summarized}</billSummaries></summaries></bill></billStatus>"
         )
     return folder

@@ -5,8 +5,9 @@ import polars as pl
 from rollcall_cli.data import actions
 from rollcall_cli.data.corpus import Corpus
 from rollcall_cli.data.periods import Period
+from rollcall_cli.data.referrals import referrals
 
-_KNOWN_OF_BILL = ("bill_id", "introduced", "title", "short_title", "policy_area", "committees", "sponsor_id")
+_KNOWN_OF_BILL = ("bill_id", "introduced", "title", "short_title", "policy_area", "sponsor_id")
 SUMMARY_CHARACTERS = 1500  # the opening says what a bill does, and summaries reach 342,000
 _SAME_TEXT = 0.25  # a bill that keeps fewer of its title's words than this has become another
 _FORMULAIC = ["amend", "other", "purposes", "united", "states", "title", "certain", "provide", "code"]
@@ -19,7 +20,7 @@ def describe(corpus: Corpus, rollcalls: pl.DataFrame, period: Period) -> pl.Data
     summaries = (
         corpus.summaries.filter(voted_on)
         .select("bill_id", "date", "latest_only", summary=pl.col("text").str.head(SUMMARY_CHARACTERS))
-        .sort("date", "bill_id", "summary")
+        .sort("date", "bill_id", maintain_order=True)  # of two written on one day, the later version comes last
         .collect()
     )
     if period.text == "latest":
@@ -32,8 +33,10 @@ def describe(corpus: Corpus, rollcalls: pl.DataFrame, period: Period) -> pl.Data
     agenda = join_earlier(agenda, actions.digest(corpus.actions.filter(voted_on)))
     records = bills.select(*_KNOWN_OF_BILL, has_record=pl.lit(True)).collect()
     agenda = join_earlier(agenda, _later_titles(corpus.titles.filter(voted_on)))
+    agenda = join_earlier(agenda, _committees_so_far(referrals(bills, corpus.actions.filter(voted_on))))
     agenda = agenda.join(records, on="bill_id", how="left", maintain_order="left")
-    return with_text(agenda.with_columns(pl.col("has_record").fill_null(False), vehicle=_is_vehicle()))
+    committees = pl.when("has_record").then(pl.col("committees").fill_null([]))
+    return with_text(agenda.with_columns(committees, pl.col("has_record").fill_null(False), vehicle=_is_vehicle()))
 
 
 def with_changes(agenda: pl.DataFrame, changes: pl.DataFrame) -> pl.DataFrame:
@@ -54,6 +57,13 @@ def with_text(agenda: pl.DataFrame) -> pl.DataFrame:
     subject = pl.when((pl.col("motion") != "amendment") | pl.col("title").is_null()).then("subject")
     parts = pl.concat_list(subject, "short_title", "title", "summary").list.drop_nulls()
     return agenda.with_columns(**current).with_columns(text=parts.list.unique(maintain_order=True).list.join(". "))
+
+
+def _committees_so_far(referred: pl.LazyFrame) -> pl.DataFrame:
+    """For each bill and day of a referral, every committee that it had gone to by then."""
+    days = referred.select("bill_id", "date").unique()
+    pairs = days.join(referred, on="bill_id", suffix="_referred").filter(pl.col("date_referred") <= pl.col("date"))
+    return pairs.group_by("bill_id", "date").agg(committees=pl.col("committee").sort()).sort("date").collect()
 
 
 def _later_titles(titles: pl.LazyFrame) -> pl.DataFrame:

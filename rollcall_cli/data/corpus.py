@@ -34,20 +34,21 @@ SCHEMAS: dict[str, pl.Schema] = {
             "short_title": pl.String(),  # as introduced
             "latest_title": pl.String(),  # may postdate the vote; read only under `--text latest`
             "policy_area": pl.String(),
-            "committees": pl.List(pl.String()),  # of referral, in the chamber of origin
+            "committees": pl.List(pl.String()),  # of referral, in the chamber of origin; see referrals.py
             "sponsor_id": pl.String(),
         }
     ),
     "summaries": pl.Schema(
         {
             "bill_id": pl.String(),
-            "date": pl.Date(),
+            "date": pl.Date(),  # when it was written, which may be months after the action that it describes
             "text": pl.String(),  # plain text
             # True where the source keeps only its latest summary. That one predates a vote only
             # if the bill went no further, so its mere presence would hint at the outcome.
             "latest_only": pl.Boolean(),
         }
     ),
+    # `joined` is null where the source does not say when they signed. No forecast reads such a row.
     "cosponsors": pl.Schema(
         {"bill_id": pl.String(), "member_id": pl.String(), "joined": pl.Date(), "withdrawn": pl.Date()}
     ),

@@ -38,11 +38,11 @@ def test_legiscan_tells_committee_from_floor_and_takes_the_chamber_from_the_roll
     assert list(result.choices("501").values()) == ["yea"] * 4 + ["nay", "absent", "absent"]
 
 
-def test_legiscan_sponsors_are_people_and_join_at_introduction():
+def test_legiscan_sponsors_are_people_and_undated():
     result = read(legiscan())
     introduced = dt.date(2021, 1, 13)
     assert result.rows("bills", "sponsor_id introduced committees") == [("3", introduced, ["Boats"])]
-    assert result.rows("cosponsors", "member_id joined") == [("2", introduced)]
+    assert result.rows("cosponsors", "member_id joined") == [("2", None)]
     assert result.table("members").height == 7
 
 
@@ -132,7 +132,7 @@ def test_legiscan_json_reads_like_its_tables():
             "WY/people/1.json": json.dumps({"person": sponsors[1]}),
         }
     )
-    assert result.rows("rollcalls", "chamber bill_id passed") == [("wy-senate", "sf7-wy3", False)]
+    assert result.rows("rollcalls", "chamber bill_id passed") == [("wy-senate", "sf7-wy3", None)]  # the flag is not read
     assert result.rows("ballots", "member_id choice party") == [("1", "yea", "D"), ("2", "nay", "R")]
     assert result.only("bills")["sponsor_id"] == "1"
 

@@ -26,7 +26,7 @@ def bill_documents(corpus: Corpus) -> pl.DataFrame:
     summaries = (
         corpus.summaries.select("bill_id", "date", text=pl.col("text").str.head(SUMMARY_CHARACTERS))
         .filter(pl.col("text").str.strip_chars() != "")
-        .sort("date", "text")
+        .sort("date", maintain_order=True)
         .unique("bill_id", keep="last")
     )
     cosponsors = corpus.cosponsors.group_by("bill_id").agg(cosponsors=pl.len())

@@ -28,7 +28,7 @@ _COMMITTEE = re.compile(
 )
 # "Do Pass" and "On Passage" name the motion, whereas "Passed" is its result.
 _PROPOSED = re.compile(
-    r"\b((do|ought) not( to)? )?(pass(age)?|adopt(ion)?|reject(ion)?|(non-?)?concur(rence)?)\b", re.IGNORECASE
+    r"\b((do|ought) not( to)? )?(pass(age)?|adopt(ion)?|reject(ion)?|(non-?|not )?(concur(rence)?|cncr))\b", re.I
 )
 _DEFEAT = re.compile(r"\b(failed|defeated|lost)\b", re.IGNORECASE)
 _RESOLUTION = re.compile(r"[hsal][cj]?[rm]|[hs]res")

@@ -15,6 +15,7 @@ from rollcall_cli.sources.records import Bill
 
 FORMAT = "billstatus"
 _STAGED = re.compile(r"(official|short) title(?:s|\(s\))? (?:as|on) ((?!.*portion).+)")
+_SUMMARY_DATES = ("actionDate", "updateDate", "lastSummaryUpdateDate")
 _REFERRAL = ("referred to", "reported original measure")
 
 
@@ -141,8 +142,9 @@ def _committees(bill: Element, origin: str) -> list[str]:
 
 
 def _summaries(bill: Element) -> list[tuple[str | None, str, bool]]:
+    """A summary is written after the action that it describes, so it counts from the latest of its dates."""
     return [
-        (item.findtext("actionDate"), text, False)
+        (max((item.findtext(tag) or "").strip() for tag in _SUMMARY_DATES) or None, text, False)
         for item in _SUMMARIES(bill)
         if (text := plain_text(item.findtext("text") or item.findtext("cdata/text") or ""))
     ]

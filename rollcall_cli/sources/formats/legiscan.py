@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from rollcall_cli.files.headers import column_name
 from rollcall_cli.sources.collector import Collector
 from rollcall_cli.sources.conventions import congress, states
-from rollcall_cli.sources.conventions.motions import passed_of
 from rollcall_cli.sources.formats.ballot_cells import parse_choices
 from rollcall_cli.sources.formats.ballot_parts import all_ballots
 from rollcall_cli.sources.formats.table import TableFormat, TableSet, declared_totals
@@ -24,16 +23,18 @@ _URL = re.compile(r"legiscan\.com/(\w\w)/\w+/[^/]+/(\w+)(?:/(\w+))?")
 _REFERRAL = re.compile(
     r"referred to (?:the )?(?:committee on )?(?!(?:second|third) reading|committee of the whole)(.+)", re.I
 )
+_SIGNERS_ADDED = re.compile(r"(sponsor|author)\S* added|\badded\b.*(sponsor|author)(s|\b)", re.I)
 Row = dict[str, Any]
 
 
 def read(tables: TableSet, collector: Collector) -> None:
     people, is_person = _read_people(tables)
-    bills = _read_bills(tables, is_person, collector)
+    surnames = {person.id: person.last_name for person in people.values()}
+    bills = _read_bills(tables, is_person, surnames, collector)
     rows = tables.rows(
         "rollcalls",
         required="roll_call_id",
-        optional="chamber description passed",
+        optional="chamber description",
         dates="date",
         integers="roll_call_id bill_id yea nay total",
     )
@@ -101,7 +102,7 @@ def _mention(key: str, person: Person | None, chamber: str) -> Mention:
 
 
 def _read_bills(
-    tables: TableSet, is_person: dict[str, bool], collector: Collector
+    tables: TableSet, is_person: dict[str, bool], surnames: dict[str, str | None], collector: Collector
 ) -> dict[str, tuple[str | None, Bill]]:
     """Each bill with its state, by LegiScan's id."""
     history: dict[str, dict[tuple[str, int], str]] = defaultdict(dict)
@@ -123,8 +124,12 @@ def _read_bills(
         bill_id, measure_type, number = states.measure(row["bill_number"], term)
         actions = [(day, text) for (day, _), text in sorted(history[row["bill_id"]].items())]
         introduced = actions[0][0] if actions else None
+        additions = [(day, text) for day, text in actions if _SIGNERS_ADDED.search(text)]
         ranked = sorted(sponsors[row["bill_id"]].items(), key=lambda item: (item[1], int(item[0])))
-        mentions = [collector.mention(Mention(NAME, person)) for person, _ in ranked]
+        signers = [
+            (collector.mention(Mention(NAME, person)), _day_added(surnames.get(person), additions), None)
+            for person, _ in ranked
+        ]
         referrals = (match[1] for _, text in actions if (match := _REFERRAL.search(text)))
         first_referral = next(referrals, None)
         title = row["description"] or row["title"]
@@ -139,13 +144,19 @@ def _read_bills(
             latest_title=title,
             committees=[first_referral] if first_referral else [],
             source=NAME,
-            sponsor=mentions[0] if mentions else None,
-            cosponsors=[(mention, introduced, None) for mention in mentions[1:]],
+            sponsor=signers[0][0] if signers else None,
+            cosponsors=list(signers[1:]),
             actions=list(actions),
         )
         bills[row["bill_id"]] = state, bill
         collector.bills.append(bill)
     return bills
+
+
+def _day_added(surname: str | None, additions: list[tuple[str, str]]) -> str | None:
+    """LegiScan lists the signers as of the download, so only an action that names one shows when they had signed."""
+    naming = (day for day, text in additions if surname and re.search(rf"\b{re.escape(surname)}\b", text, re.I))
+    return max(naming, default=None)
 
 
 def _rollcalls(
@@ -176,7 +187,7 @@ def _rollcall(row: Row, collector: Collector) -> RollCall:
     description, bill = row["description"], row["bill"]
     number = re.search(r"(?:roll call|rcs?|vote)\s*(?:#|no\.?)\s*(\d{1,9})", description or "", re.IGNORECASE)
     declared = declared_totals(row["yea"], row["nay"])
-    passed = passed_of(row["passed"]) if row["passed"] else states.stated_result(description)
+    passed = states.stated_result(description)
     if passed and declared and declared[0] < declared[1]:
         collector.report.warn("roll calls described as passed with more nays than yeas", row["roll_call_id"])
         passed = None

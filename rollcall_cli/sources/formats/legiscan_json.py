@@ -22,6 +22,8 @@ class _Ballot(msgspec.Struct):
 
 
 class _RollCall(msgspec.Struct):
+    """Its `passed` flag is left unread: in several states it is wrong, whatever the tally."""
+
     roll_call_id: int
     date: str
     chamber: str
@@ -31,7 +33,6 @@ class _RollCall(msgspec.Struct):
     yea: Number = None
     nay: Number = None
     total: Number = None
-    passed: Number = None
 
 
 class _Person(msgspec.Struct):

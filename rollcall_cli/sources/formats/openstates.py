@@ -179,7 +179,7 @@ def _read_sponsors(
         if row is leaders.get(key):
             bill.sponsor = mention
         else:
-            bill.cosponsors.append((mention, bill.introduced, None))
+            bill.cosponsors.append((mention, None, None))
 
 
 def _rollcall(
