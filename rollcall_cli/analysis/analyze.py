@@ -33,14 +33,15 @@ from rollcall_cli.workspace.workspace import Workspace
 
 @dataclass(frozen=True)
 class Analysis:
-    """Each table is worked out when it is first asked for."""
+    """The tables that describe a chamber's record. Each is worked out when it is first asked for."""
 
     artifacts: dict[str, Artifact]  # ingest and split, and whichever later stages are fresh
     view: View
     record: Record
     forecast: Forecast | None  # None when nothing is evaluated, or the record is not the split's
     subjects: pl.DataFrame
-    basis: str  # the ending of the columns that rank: one of BASES
+    # This key of BASES says which columns the members are ranked by.
+    basis: str
 
     @cached_property
     def parties(self) -> pl.DataFrame:

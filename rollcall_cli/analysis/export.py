@@ -19,7 +19,7 @@ _CORPUS = (
     "members", "aliases", "terms", "committees", "bills", "titles", "summaries", "cosponsors", "actions",
     "amendments", "rollcalls", "ballots",
 )  # fmt: skip
-# name: (stage, file). A stage's own table is what its `--from` takes back.
+# Each table's name leads to its stage and its file. A table named for a stage is one that `--from` takes back.
 TABLES = {name: ("ingest", name) for name in _CORPUS} | {
     "split": ("split", "agenda"),
     "influence": ("influence", "edges"),

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-# key: (label, decimals). Coverage is a share.
+# Each score has a label and a number of decimals. Coverage is shown as a percentage.
 WHIP_SCORES = {
     "tally_error": ("Tally error", 1),
     "width": ("90% width", 1),

@@ -23,7 +23,8 @@ class Row:
 class Table:
     title: str
     rows: tuple[Row, ...]
-    reference: str | None = None  # the row that the others are measured from; None is each row's predecessor
+    # Gains are measured from this row. With None, each row is measured from the one before it.
+    reference: str | None = None
 
 
 def by_name(label: str) -> str:
@@ -46,7 +47,7 @@ ACCURACY_BY_WIDTH = {50: 80.19, 100: 80.46, 300: 80.26}  # of GloVe 6B
 AGREEMENT = {"80-100%": 40.37, "60-80%": 14.50, "40-60%": 39.05, "20-40%": 5.54, "0-20%": 0.54}
 AGREEMENT_YEARS = 5
 
-# Not the papers': the steps from influence-gcn as printed to rollcall's defaults, each added to those before.
+# This table is our own. It leads from influence-gcn as printed to the defaults, adding one repair at a time.
 _REPAIRS = (
     ("A as printed", ("train.learning_rate=1e-4",)),
     ("+ learning rate 0.001", ("train.learning_rate=1e-3",)),

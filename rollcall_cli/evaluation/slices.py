@@ -5,7 +5,8 @@ import numpy as np
 from rollcall_cli.data.view import View, yea_shares
 from rollcall_cli.data.vocabulary import NAY, YEA
 
-CONTESTED_ABOVE = 1 / 3  # the losing side's share of the yeas and nays
+# A vote is contested when the losing side has more than this share of the yeas and nays.
+CONTESTED_ABOVE = 1 / 3
 
 
 def is_contested(choices: np.ndarray) -> np.ndarray:

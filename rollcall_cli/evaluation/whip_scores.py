@@ -31,7 +31,7 @@ def whip_table(
     """
     voters = ((actual == YEA) | (actual == NAY)) & (~known.pinned if known else True)
     if ranking.probabilities is None:
-        # A file of bare votes has no order, but its votes are one.
+        # A file without probabilities does not order the members, so its yeas are ranked above the rest.
         lean, losses = ranking.preference + np.asarray(ranking.predicted == YEA), np.full(len(actual), np.nan)
     else:
         p_yea, p_nay = (ranking.probabilities[..., side].astype(np.float64) for side in (YEA, NAY))

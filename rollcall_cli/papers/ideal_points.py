@@ -7,9 +7,12 @@ from rollcall_cli.data.vocabulary import NAY, YEA
 # Clinton, Jackman and Rivers give item parameters a standard deviation of 5 on the probit scale,
 # and a logit is about 1.7 probits.
 _ITEM_PRECISION = 1 / (5 * 1.7) ** 2
-_LONGEST_STEP = 2.0  # Newton's method overshoots on a vote that the positions separate perfectly
+# Steps are capped because Newton's method overshoots on a vote that the positions separate perfectly.
+_LONGEST_STEP = 2.0
 _ROUNDS = 60
-_SETTLED = 2e-3
+_ITEM_ONLY_ROUNDS = 4
+_FINAL_ITEM_STEPS = 15
+_SETTLED = 2e-3  # The search ends when no position moves by more than this.
 
 
 def fit_ideal_points(choices: np.ndarray, dimensions: int = 1) -> tuple[np.ndarray, np.ndarray]:
@@ -29,7 +32,7 @@ def fit_ideal_points(choices: np.ndarray, dimensions: int = 1) -> tuple[np.ndarr
         positions[placed] = _place(yea[divided][:, placed], cast[divided][:, placed], dimensions)
 
     items = np.zeros((len(choices), dimensions + 1))
-    for _ in range(15):
+    for _ in range(_FINAL_ITEM_STEPS):
         items = _newton_step(items, _with_intercept(positions), 0, yea, cast, _ITEM_PRECISION)
     # Any rotation fits as well, so take the one that a reader can rely on.
     axes = np.linalg.eigh(items[:, :-1].T @ items[:, :-1])[1][:, ::-1]
@@ -50,10 +53,11 @@ def _place(yea: np.ndarray, cast: np.ndarray, dimensions: int) -> np.ndarray:
     items = np.zeros((len(yea), dimensions + 1))
     for done in range(_ROUNDS):
         items = _newton_step(items, _with_intercept(positions), 0, yea, cast, _ITEM_PRECISION)
-        if done < 4:  # the items start at zero, and would pull the positions off a good start
+        # The items start at zero, so they settle first. Otherwise they would pull the positions off a good start.
+        if done < _ITEM_ONLY_ROUNDS:
             continue
         stepped = _newton_step(positions, items[:, :-1], items[:, -1], yea.T, cast.T, 1.0)
-        # Half a step: both sides move on each other's last values, and whole steps can cycle.
+        # Only half a step is taken, because with whole steps the items and the positions can chase each other.
         previous, positions = positions, _whitened((positions + stepped) / 2)
         if np.abs(positions - previous).max() < _SETTLED:
             break
@@ -90,4 +94,5 @@ def _with_intercept(positions: np.ndarray) -> np.ndarray:
 
 
 def _logistic(logits: np.ndarray) -> np.ndarray:
-    return 0.5 + 0.5 * np.tanh(logits / 2)  # cannot overflow, as exp would
+    # This form of the logistic function cannot overflow, as one with exp could.
+    return 0.5 + 0.5 * np.tanh(logits / 2)

@@ -20,7 +20,7 @@ from rollcall_cli.papers.neural.members import MemberEmbedding, member_attribute
 from rollcall_cli.papers.neural.shares import predict_shares
 from rollcall_cli.papers.neural.training import (
     batch_count,
-    fitted_and_checked,
+    fit_and_validation_rows,
     floats,
     standardized,
     train_early_stopping,
@@ -104,7 +104,7 @@ def fit_preferences(
     random = np.random.default_rng(options.seed)
     triplets = Triplets(view.choices[view.training], weighted=options.weight_triplets, device=device)
     agenda_row = torch.tensor(view.training, device=device)
-    fitted, aside = fitted_and_checked(view)
+    fitted, aside = fit_and_validation_rows(view)
     checked = torch.tensor(aside, device=device)
     fixed_draw = triplets.draw(TRIPLETS_PER_BILL, random)
 
@@ -129,7 +129,7 @@ def fit_preferences(
 
 
 class InfluenceGCN:
-    """joint-gcn overrides what stands above `fit`; the two share everything else."""
+    """The paper's model. `JointGCN` overrides the attributes and methods above `fit`, and shares the rest."""
 
     network = PreferenceNetwork
     graph: MemberGraph = "influence"
@@ -153,7 +153,8 @@ class InfluenceGCN:
         attributes, revision = member_attributes(
             view, options.encoder, standardize=options.standardize, device=device.type
         )
-        seed_torch(options.seed)  # again, since loading an encoder draws numbers and a cached one does not
+        # Seed again: loading an encoder draws random numbers, but reusing a loaded one does not.
+        seed_torch(options.seed)
         network = self.network(inputs, attributes, graph, options, device)
         summary = fit_preferences(network, view, options, device, reporter)
 
@@ -179,8 +180,8 @@ class InfluenceGCN:
         members, bills = fit.arrays["member_vectors"], fit.arrays["bill_vectors"][view.test]
         preference = self.preference(bills, members)
         if fit.facts["place_newcomers"]:
-            # A newcomer has no edges and an id that was never trained, and a switcher has the wrong
-            # edges. Either stands where their present party does.
+            # A newcomer has no edges and an id that was never trained, and a member who changed party has the
+            # wrong edges. Both are placed where their present party is.
             in_party = (view.usual_party == np.arange(len(view.parties))[:, None]) & view.veteran
             party = np.maximum(view.party[view.test], 0)
             unplaced = (~view.veteran | (party != view.usual_party)) & in_party.any(axis=1)[party]

@@ -22,7 +22,7 @@ from rollcall_cli.papers.neural.layers import GCN, WIDTH, Graph, TextLSTM, token
 from rollcall_cli.papers.neural.members import MemberEmbedding, member_attributes
 from rollcall_cli.papers.neural.training import (
     batch_count,
-    fitted_and_checked,
+    fit_and_validation_rows,
     floats,
     standardized,
     train_early_stopping,
@@ -32,7 +32,8 @@ from rollcall_cli.papers.walks import walk_vectors
 from rollcall_cli.progress import Reporter
 
 _BATCH = 128
-_BALLOTS_PER_BILL = 64  # drawn afresh each epoch; a roll call's ballots mostly repeat one another
+# Each epoch draws only this many of a roll call's ballots, since they mostly repeat one another.
+_BALLOTS_PER_BILL = 64
 
 
 class _Fixed(nn.Module):
@@ -111,7 +112,7 @@ def _train(
     """Minimise the cross-entropy of ballots drawn evenly from each training roll call."""
     random, choices = np.random.default_rng(options.seed), view.choices[view.training]
     seated_first, seats = np.argsort(choices < 0, axis=1, kind="stable"), (choices >= 0).sum(axis=1)
-    fitted, aside = fitted_and_checked(view)
+    fitted, aside = fit_and_validation_rows(view)
 
     def draw(rows: np.ndarray, size: int) -> list[Tensor]:
         voters = seated_first[rows[:, None], random.integers(seats[rows, None], size=(len(rows), size))]
@@ -150,7 +151,7 @@ class LSTMWithMLP(_LSTMBaseline):
 
 
 class LSTMWithGCN(LSTMWithMLP):
-    """Those embeddings, passed through a GCN on the cosponsor graph."""
+    """Members are embeddings of id, state and party, passed through a GCN on the cosponsor graph."""
 
     def members(
         self, inputs: Inputs, options: GCNSettings, device: torch.device, reporter: Reporter
@@ -162,14 +163,15 @@ class LSTMWithGCN(LSTMWithMLP):
 
 
 class LSTMWithParty(_LSTMBaseline):
-    """The party alone."""
+    """A member is described by their party alone."""
 
     def members(
         self, inputs: Inputs, options: GCNSettings, device: torch.device, reporter: Reporter
     ) -> tuple[nn.Module, np.ndarray]:
         view = inputs.view
-        parties = int(view.party[: view.n_train].max()) + 1  # numbered by first seat, so training's come first
-        # Scaled as the learned embeddings are, so that the party starts with as much say.
+        # Parties are numbered in order of their first seat, so those of the training period come first.
+        parties = int(view.party[: view.n_train].max()) + 1
+        # The vectors are scaled like the learned embeddings, so that the party starts with as much weight.
         return _Fixed(one_hot(view.usual_party, parties) * WIDTH**0.5, device), view.veteran
 
 

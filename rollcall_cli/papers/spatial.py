@@ -13,7 +13,8 @@ from rollcall_cli.text.tfidf import Tfidf
 from rollcall_cli.text.tokens import words_and_pairs
 
 _PENALTIES = np.logspace(-2, 3, 11)
-_LEAST_CHANCE = 1e-3  # a steep vote would otherwise call a defection impossible
+# Without this floor, a vote that splits the chamber cleanly would make a defection impossible.
+_LEAST_CHANCE = 1e-3
 
 
 class IdealPoints(BallotModel):

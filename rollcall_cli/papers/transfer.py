@@ -15,10 +15,11 @@ from rollcall_cli.progress import Reporter
 from rollcall_cli.text.encoders import Encoder, load_encoder
 
 _NEIGHBORS = (1, 3, 5, 10, 20, 40)
-_PRIOR_WEIGHT = 0.1  # of the chamber's mean shares, beside cosines; they are all that a bill with no text has
+# The chamber's mean shares count this much beside the cosines. A bill with no text gets only those shares.
+_PRIOR_WEIGHT = 0.1
 _REMEDY = f"`--encoder {LEARNED}` compares the bills' keyword vectors and needs no download."
 
-# By encoder, device and text. Neighbouring windows of a backtest share four fifths of their bills.
+# Vectors are cached by encoder, device and text, since neighbouring windows of a backtest share most bills.
 _encoded: dict[tuple[str, str, str], np.ndarray] = {}
 
 

@@ -17,14 +17,15 @@ def random_walks(graph: np.ndarray, p: float, q: float, random: np.random.Genera
     a node that the previous one has no edge to.
     """
     source, target = np.nonzero(graph)
-    # Each edge owns a stretch of the line, and node i's edges together own i to i + 1.
+    # Node i's edges divide the interval from i to i + 1 by weight, so one search picks an edge for every walk.
     ends = source + (np.cumsum(graph, axis=1)[source, target] / graph.sum(axis=1)[source]).clip(max=1)
     last_edge = np.searchsorted(source, np.arange(len(graph)), side="right") - 1
     walks = np.zeros((WALKS_PER_NODE * len(np.unique(source)), WALK_LENGTH), np.int64)
     walks[:, 0] = random.permutation(np.repeat(np.unique(source), WALKS_PER_NODE))
     for step in range(1, WALK_LENGTH):
         waiting = np.arange(len(walks))
-        while len(waiting):  # propose by weight alone, and accept by the bias
+        # This is rejection sampling: a step is proposed by its weight alone, and accepted by its bias.
+        while len(waiting):
             here = walks[waiting, step - 1]
             edge = np.searchsorted(ends, here + random.random(len(waiting)), side="right")
             walks[waiting, step] = proposed = target[np.minimum(edge, last_edge[here])]

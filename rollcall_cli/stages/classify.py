@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from rollcall_cli.errors import RollcallError
-from rollcall_cli.papers.documents.classify.protocol import Verdict, most_probable
+from rollcall_cli.papers.documents.classify.protocol import Prediction, most_probable
 from rollcall_cli.papers.documents.classify.trials import Result, check_classes, held_out_parts, score_results
 from rollcall_cli.papers.documents.options import ClassifyOptions
 from rollcall_cli.stages.common.loading import load_corpus
@@ -17,11 +17,11 @@ from rollcall_cli.stages.documents.classifiers import Trained, Trainer
 from rollcall_cli.stages.documents.history import check_history, record_history
 from rollcall_cli.stages.documents.inputs import check_vocabulary, choose_language, warn_of_unknown
 from rollcall_cli.stages.documents.saved import MODEL_FILES, open_classifier
-from rollcall_cli.stages.documents.selection import LABELLED, Material, gather
+from rollcall_cli.stages.documents.selection import LABELLED, DocumentSets, gather
 from rollcall_cli.workspace.engine import Job
 
 
-class _Record:
+class _Predictions:
     """Gathers the predictions, and the results on whichever of them have a label."""
 
     def __init__(self, key: str) -> None:
@@ -49,33 +49,33 @@ class _Record:
         if scored.is_empty():
             return
         own = most_probable(probabilities[test["label"].is_not_null().to_numpy()])
-        verdicts: dict[str, Verdict] = {trainer.options.model: own}
+        predictions: dict[str, Prediction] = {trainer.options.model: own}
         details = trained.model.describe()
         if trainer.job.options.compare:
             rivals, their_details = trainer.rivals(trained, training, scored)
-            verdicts, details = verdicts | rivals, details | their_details
+            predictions, details = predictions | rivals, details | their_details
         self.details = self.details or details
-        self.results.append(Result(scored["label"].to_list(), trained.classes, verdicts))
+        self.results.append(Result(scored["label"].to_list(), trained.classes, predictions))
 
 
 def build(job: Job[ClassifyOptions]) -> dict[str, Any]:
     options = job.options
-    trainer, trained, material, record = _apply(job, Path(options.classifier)) if options.classifier else _train(job)
-    record.label(trained, material.unlabelled)
-    predictions = pl.concat(record.tables, how="diagonal").fill_null(0.0)
+    trainer, trained, sets, made = _apply(job, Path(options.classifier)) if options.classifier else _train(job)
+    made.label(trained, sets.unlabelled)
+    predictions = pl.concat(made.tables, how="diagonal").fill_null(0.0)
     job.out.table("predictions", predictions)
-    warn_of_unknown(record.without_known_words, predictions.height, "label", job.reporter)
+    warn_of_unknown(made.without_known_words, predictions.height, "label", job.reporter)
     target = None if options.file else options.target or "policy-area"
     filled = predictions.filter(~LABELLED)
     if target == "policy-area":
         job.out.table("policy_areas", _policy_areas(job, filled))
 
-    labels = [label for result in record.results for label in result.labels]
+    labels = [label for result in made.results for label in result.labels]
     if unseen := sorted(set(labels) - set(trained.classes)):
         job.reporter.warn(f"No training document has these labels, so they count as errors: {', '.join(unseen)[:300]}")
     if not labels and not options.classifier:
         job.reporter.warn("No document could be scored: the test documents have no labels.")
-    scores = score_results(record.results)
+    scores = score_results(made.results)
     own = scores.pop(trainer.options.model, {"accuracy": None, "f1_macro": None, "auc": None, "classes": {}})
     return {
         "model": trainer.options.model,
@@ -83,13 +83,13 @@ def build(job: Job[ClassifyOptions]) -> dict[str, Any]:
         "language": trainer.language,
         "encoder": trainer.encoder_name,
         "device": job.out.environment["device"],
-        "trained_on": material.training.height,
+        "trained_on": sets.training.height,
         "scored": len(labels),
-        "scored_on": _scored_on(options, material),
+        "scored_on": _scored_on(options, sets),
         "commonest_share": max(Counter(labels).values()) / len(labels) if labels else None,
         **own,
         "comparison": scores,
-        "training": {} if options.classifier else record.details or trained.model.describe(),
+        "training": {} if options.classifier else made.details or trained.model.describe(),
         "model_labelled": filled.height,
         "model_labels": dict(
             filled.group_by("predicted").len().sort("len", "predicted", descending=[True, False]).rows()
@@ -97,19 +97,19 @@ def build(job: Job[ClassifyOptions]) -> dict[str, Any]:
     }
 
 
-def _scored_on(options: ClassifyOptions, material: Material) -> str:
-    if material.test is not None or options.classifier:
+def _scored_on(options: ClassifyOptions, sets: DocumentSets) -> str:
+    if sets.test is not None or options.classifier:
         return "test"
     return "folds" if options.folds else "fifth"
 
 
-def _train(job: Job[ClassifyOptions]) -> tuple[Trainer, Trained, Material, _Record]:
+def _train(job: Job[ClassifyOptions]) -> tuple[Trainer, Trained, DocumentSets, _Predictions]:
     options = job.options
-    material = gather(job, options)
-    training, test, record = material.training, material.test, _Record(material.key)
-    check_classes(training["label"], material.source)
+    sets = gather(job, options)
+    training, test, made = sets.training, sets.test, _Predictions(sets.key)
+    check_classes(training["label"], sets.source)
     trainer = Trainer(job, options, choose_language(training, options))
-    check_vocabulary(training, trainer.language, material.source)
+    check_vocabulary(training, trainer.language, sets.source)
     trainer.prepare(training if test is None else pl.concat([training, test], how="diagonal"))
     if test is None:
         if copies := training.height - training.select("title", "text").n_unique():
@@ -119,41 +119,41 @@ def _train(job: Job[ClassifyOptions]) -> tuple[Trainer, Trained, Material, _Reco
             job.reporter.note(f"Trial {number} of {len(parts)}: {held.sum():,} documents held out.")
             rest, aside = training.filter(~held), training.filter(held)
             if (rest["label"].value_counts()["count"] >= 2).sum() < 2:
-                raise RollcallError(f"{material.source} is too small for --folds {options.folds}. Leave it out.")
-            record.score(trainer, trainer.fit(rest, aside), rest, aside)
+                raise RollcallError(f"{sets.source} is too small for --folds {options.folds}. Leave it out.")
+            made.score(trainer, trainer.fit(rest, aside), rest, aside)
     job.reporter.note(f"Training on {training.height:,} documents.")
     trained = trainer.fit(training, test)
     if test is not None:
-        record.score(trainer, trained, training, test)
+        made.score(trainer, trained, training, test)
     trainer.save(trained)
     record_history(job, training)
-    return trainer, trained, material, record
+    return trainer, trained, sets, made
 
 
-def _apply(job: Job[ClassifyOptions], folder: Path) -> tuple[Trainer, Trained, Material, _Record]:
+def _apply(job: Job[ClassifyOptions], folder: Path) -> tuple[Trainer, Trained, DocumentSets, _Predictions]:
     artifact, saved = open_classifier(folder)
     if not job.options.file and (saved.target == "contested") != (job.options.target == "contested"):
         target = saved.target or "policy-area"
         raise RollcallError(f"{folder} was trained for another target. Use it with --target {target}, or train anew.")
-    material = gather(job, saved)
-    check_history(job, artifact, material.test, folder)
+    sets = gather(job, saved)
+    check_history(job, artifact, sets.test, folder)
     trainer, trained = Trainer.open(job, folder)
     if saved.file and not job.options.file:
         _check_labels_are_areas(job, trained.classes, saved.file)
     # This artifact becomes the current one, and `gc` may then remove the original.
     for name in MODEL_FILES:
         shutil.copyfile(artifact.file(name), job.out.path / name)
-    documents = material.unlabelled if material.test is None else material.test
+    documents = sets.unlabelled if sets.test is None else sets.test
     if missing := [name for name in trained.statistics if name not in documents.columns]:
         job.reporter.warn(
             f"These documents lack statistics that it was trained on, taken as average: {', '.join(missing)}"
         )
     if documents.height and choose_language(documents, job.options) != trainer.language:
         job.reporter.warn(f"The classifier was trained on another language ({trainer.language}) than these documents'.")
-    record = _Record(material.key)
-    if material.test is not None:
-        record.score(trainer, trained, material.training, material.test)
-    return trainer, trained, material, record
+    made = _Predictions(sets.key)
+    if sets.test is not None:
+        made.score(trainer, trained, sets.training, sets.test)
+    return trainer, trained, sets, made
 
 
 def _check_labels_are_areas(job: Job[ClassifyOptions], classes: list[str], file: str) -> None:

@@ -22,7 +22,8 @@ def build(job: Job[IngestOptions]) -> dict[str, Any]:
     corpus, report = read_sources(paths, options=options, base=base, reporter=job.reporter, cache=cache)
     tables = {name: table.collect() for name, table in corpus.tables().items()}
     with ThreadPoolExecutor(2) as pool:
-        names = sorted(tables, key=lambda name: -tables[name].height)  # so that both threads end together
+        # The largest tables go first, so that both threads end together.
+        names = sorted(tables, key=lambda name: -tables[name].height)
         list(pool.map(job.out.table, names, [tables[name] for name in names]))
     cast = {choice: int((tables["ballots"]["choice"] == choice).sum()) for choice in CHOICES}
     choices = {"yea": cast["yea"], "nay": cast["nay"], "not_voting": cast["present"] + cast["absent"]}

@@ -14,9 +14,9 @@ from rollcall_cli.papers.documents.collection import headings
 from rollcall_cli.papers.documents.options import BERT, NO_ENCODER, SENTENCE_ENCODERS, TopicsOptions
 from rollcall_cli.papers.documents.scores import cluster_scores
 from rollcall_cli.papers.documents.topics.description import by_size, describe_topics
-from rollcall_cli.papers.documents.topics.discovery import ALPHAS, Discovery
 from rollcall_cli.papers.documents.topics.graph import title_graph
 from rollcall_cli.papers.documents.topics.inputs import make_inputs
+from rollcall_cli.papers.documents.topics.topic_model import ALPHAS, TopicModel
 from rollcall_cli.sources.formats.documents import read_documents
 from rollcall_cli.stages.common.loading import load_corpus
 from rollcall_cli.stages.documents.inputs import (
@@ -52,8 +52,8 @@ def build(job: Job[TopicsOptions]) -> dict[str, Any]:
     warn_of_unknown(unknown.to_list(), documents.height, "topic", reporter)
     graph = title_graph(inputs.titles, options.neighbors, reporter)
 
-    discovery = Discovery(inputs, graph, options, device, reporter)
-    memberships = discovery.memberships()
+    topic_model = TopicModel(inputs, graph, options, device, reporter)
+    memberships = topic_model.memberships()
     topic = by_size(memberships.argmax(axis=1))
     topics = describe_topics(topic, inputs, headings(documents))
     if len(topics) < options.clusters:
@@ -72,7 +72,7 @@ def build(job: Job[TopicsOptions]) -> dict[str, Any]:
         "encoder": name,
         "device": describe_device(device),
         "edges": graph.nnz // 2,
-        **_scores(discovery, topic, documents["label"]),
+        **_scores(topic_model, topic, documents["label"]),
         "topics": topics,
     }
 
@@ -113,7 +113,7 @@ def _check_labels(labels: pl.Series, source: str, job: Job[TopicsOptions]) -> No
         job.reporter.warn(f"Every label is {labels[0]!r}, so the topics cannot be scored.")
 
 
-def _scores(first: Discovery, topic: np.ndarray, labels: pl.Series) -> dict[str, Any]:
+def _scores(first: TopicModel, topic: np.ndarray, labels: pl.Series) -> dict[str, Any]:
     """Score each run, and its rivals, on the documents that have a label. The first run's topics are given."""
     options, known = first.options, labels.is_not_null().to_numpy()
     if labels.drop_nulls().n_unique() < 2:

@@ -2,10 +2,8 @@
 
 import csv
 import json
-import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import polars as pl
 import pytest
@@ -190,25 +188,3 @@ def test_users_text_stays_text(cli, tmp_path):
     assert "=[bold]x[/bold]" in shown and "\x1b" not in shown
     cli("export", "members", "-o", tmp_path / "members.csv")
     assert pl.read_csv(tmp_path / "members.csv")["name"].to_list() == ["'=[bold]x[/bold]", "'@b"]
-
-
-@pytest.mark.parametrize("commands", [["rank", "ratio", "evaluate"], ["train --model forecaster"]])
-def test_single_stages_go_on_from_a_workspace_of_format_version_1(cli, tmp_path, commands):
-    shutil.unpack_archive(Path(__file__).parents[1] / "workspace-v1.tar.xz", cli.workspace, filter="data")
-    for command in commands:
-        cli(*command.split(), "--force")
-    assert cli.json("predict", "--bill", "AB 5")["expected_yeas"] > 0
-
-
-def test_a_workspace_of_format_version_1_opens_whole(cli, tmp_path):
-    shutil.unpack_archive(Path(__file__).parents[1] / "workspace-v1.tar.xz", cli.workspace, filter="data")
-    states = cli.json("status")["stages"]
-    assert [name for name, state in states.items() if state["state"] == "fresh"][-1] == "evaluate"
-    # What it stored is read as it is. A rerun may differ, since the models have changed.
-    stored = {name: cli.table(name) for name in ("ballots", "split", "influence", "rank", "ratio", "predictions")}
-    assert stored["rank"].height == stored["predictions"].height == 30 * stored["ratio"].height == 630
-    cast = stored["predictions"].join(stored["ballots"].cast(pl.String), ["rollcall_id", "member_id"])
-    hits = cast["predicted"] == cast["choice"].replace(["absent", "present"], "not_voting")
-    assert hits.mean() == pytest.approx(manifest(cli, "evaluate")["summary"]["accuracy"])
-    assert cli.json("run")["accuracy"] == pytest.approx(hits.mean(), abs=0.03)
-    assert cli.json("split")["parts"]["test"]["ballots"] == 3180  # the corpus is whole, too

@@ -39,3 +39,29 @@ def test_a_bad_table_is_refused_with_its_place(demo, tmp_path, stage, spoil, mes
     spoil(demo.table(stage)).write_csv(tmp_path / "own.csv")
     assert message in demo.error(stage, "--from", tmp_path / "own.csv")
     assert demo.json("evaluate")["reused"]
+
+
+def test_a_swapped_table_has_no_options_that_had_no_part_in_it(demo, tmp_path):
+    own, graph = tmp_path / "own.csv", tmp_path / "graph.graphml"
+    demo("influence", "--n", 70)
+    demo("export", "influence", "-o", own)
+    assert "Ignored, because the table comes from a file: k" in demo("influence", "--from", own, "--k", 2).stderr
+    assert demo.json("status")["stages"]["influence"]["parameters"] == {"source": str(own), "n": None, "k": None}
+    demo("analyze", "--graphml", graph)
+    assert 'attr.name="n"' not in graph.read_text() and "own.csv" in graph.read_text()
+    next(
+        demo.workspace.glob(f"artifacts/influence/{demo.json('influence', '--from', own)['artifact']}/edges*")
+    ).unlink()
+    assert demo.json("mend", "influence")["mended"]
+
+
+@pytest.mark.parametrize("model", ["influence-gcn", "ideal-points", "forecaster"])
+def test_a_model_scored_against_itself_differs_by_nothing(demo, tmp_path, model):
+    demo("run", "--model", model)
+    demo("evaluate", "--predictions", tmp_path / "p.csv")
+    scores = demo.json("evaluate", "--against", tmp_path / "p.csv")
+    shown = {name: value for name, value in scores["against"].items() if value is not None}
+    assert shown == pytest.approx({name: scores[name] for name in shown}, abs=1e-6)
+    # Only a network has shares that its ballots do not add up to.
+    assert ("tally_mae" in shown) == (model != "influence-gcn")
+    assert all(gap == {"mean": 0, "low": 0, "high": 0} for gap in scores["differences"]["against"].values())

@@ -283,6 +283,6 @@ def test_a_damaged_ledger_entry_is_set_aside_and_not_deleted(ingested):
 
 
 def test_a_workspace_of_format_version_1_has_no_fault(cli, tmp_path):
-    shutil.unpack_archive(Path(__file__).parents[1] / "workspace-v1.tar.xz", cli.workspace, filter="data")
+    shutil.unpack_archive(Path(__file__).parent / "workspace-da90afe.tar.xz", cli.workspace, filter="data")
     assert not faults(cli) and not cli.json("gc")["removed"]
     assert "Run `rollcall evaluate` again" in cli.error("export", "tallies", "-o", tmp_path / "tallies.csv")

@@ -77,7 +77,8 @@ def _search(corpus: Corpus, bills: pl.DataFrame, query: str) -> tuple[pl.DataFra
     """Return the bills that have every word, and failing any, those that have most once spelling is mended."""
     text = pl.select(_folded(pl.lit(query))).item()
     kinds = set(bills["bill_id"].str.to_lowercase().str.extract(r"^([a-z]+)\d").drop_nulls())
-    for kind in sorted(kinds, key=len, reverse=True):  # "H. Res. 05" is the one word hres5
+    # The parts of a bill number are joined, so that "H. Res. 05" becomes the one word hres5.
+    for kind in sorted(kinds, key=len, reverse=True):
         text = re.sub(r"(?<![\w.])" + r"[\s.]*".join(kind) + r"[\s.]*0*(?=\d)", kind, text)
     typed = re.findall(r"\w+", re.sub(r"(?<=\d)(st|nd|rd|th) congress", "", text))
     words = [word for word in typed if word not in _FILLER] or typed

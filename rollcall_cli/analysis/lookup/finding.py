@@ -73,7 +73,8 @@ def find_rollcall(rollcalls: pl.DataFrame, wanted: str) -> int:
         problem = f"{near.height:,} roll calls have the words {wanted!r}. Give one's id; the latest are:"
     else:
         numbers, meant = [int(number) for number in re.findall(r"\d{1,18}", typed)], False
-        called = numbers[:1] if re.match(r"[hs]\d+-", typed) else numbers  # the rest are its Congress and year
+        # In an id such as h100-115.2018, only the first number is that of the roll call.
+        called = numbers[:1] if re.match(r"[hs]\d+-", typed) else numbers
         own = ids.str.extract_all(r"\d+").cast(pl.List(pl.Int64), strict=False)
         near = rows.filter(pl.col("number").is_in(called) | own.list.first().is_in(called)).sort(
             own.list.set_intersection(numbers).list.len(),
@@ -96,7 +97,8 @@ def find_rollcall(rollcalls: pl.DataFrame, wanted: str) -> int:
 
 
 def _speaks_of(typed: str) -> pl.Expr:
-    """Words are the only way to a vote that has no bill, such as a nomination."""
+    """Match a roll call by its own words, which is the only way to find one with no bill, such as a nomination."""
     text = pl.concat_str("title", "subject", "question", separator=" ", ignore_nulls=True).str.to_lowercase()
-    worded = re.search(r"[^\W\d]{3}", typed) is not None  # or it is a mistyped id
+    # Text without three letters in a row is a mistyped id, and not words to search for.
+    worded = re.search(r"[^\W\d]{3}", typed) is not None
     return pl.all_horizontal(pl.lit(worded), *(text.str.contains(word, literal=True) for word in typed.split()))

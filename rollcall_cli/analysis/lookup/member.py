@@ -13,8 +13,10 @@ from rollcall_cli.evaluation.analyses.pair import both_took_sides, pair_agreemen
 from rollcall_cli.evaluation.analyses.record import enough_votes
 from rollcall_cli.evaluation.slices import CONTESTED_ABOVE
 
-_ALLIES = 3  # in each party
-_SHARED = 100  # votes that an ally of a long-serving member must share, even with a Speaker, who seldom votes
+# This many allies are listed in each party.
+_ALLIES = 3
+# An ally of a long-serving member must share this many votes. Even a Speaker, who seldom votes, has so many.
+_SHARED = 100
 _ROLLCALL = ("rollcall_id", "date", "chamber", "term", "bill_id", "motion", "title", "yeas", "nays", "passed")
 _LAST_TERM = pl.col("term").eq_missing(pl.col("term").last())
 
@@ -30,7 +32,8 @@ def look_up_member(
         floor = floor.filter(pl.col("term").is_in(find_term(floor["term"], term)))
     ballots = ranks.ballots_at(corpus, floor)
     notes: list[str] = []
-    if other and " " not in name + other and is_one_name(corpus, f"{name} {other}"):  # typed without quotes
+    # Two words that make one name are a name typed without quotes, and not two members.
+    if other and " " not in name + other and is_one_name(corpus, f"{name} {other}"):
         notes.append(f'"{name} {other}" is read as one name. To compare two members, give their ids or full names.')
         name, other = f"{name} {other}", None
     sitting = _among(ballots, floor.filter(_LAST_TERM.over("chamber")))["member_id"].unique()
@@ -112,7 +115,7 @@ def _allies(corpus: Corpus, everyone: pl.DataFrame, own: pl.DataFrame, last_term
     colleagues = _among(everyone, last_term).group_by("member_id").agg(pl.col("party").last())
     mine = own.filter(ranks.TOOK_A_SIDE).select("rollcall_id", mine="choice")
     shared = everyone.lazy().filter(ranks.TOOK_A_SIDE, pl.col("member_id") != own["member_id"][0])
-    # Or someone who sat for a few quiet weeks would top the list.
+    # Without a minimum of shared votes, someone who sat for a few quiet weeks would top the list.
     enough = max(enough_votes(mine.height), _among(mine, last_term).height // 4, min(mine.height // 4, _SHARED))
     return (
         shared.join(mine.lazy(), on="rollcall_id")

@@ -12,7 +12,8 @@ TOOK_A_SIDE = pl.col("choice").is_in(["yea", "nay"])
 # Congress's rolls list the absent. Elsewhere a member who is left off a roll may simply have missed it.
 LISTS_ABSENTEES = pl.col("rollcall_id").str.contains(f"^{ROLLCALL_ID.pattern}$")
 COUNTS = dict(zip(CHOICES, ("yeas", "nays", "present", "absent"), strict=True))
-_TACTICAL_SHARE = 0.1  # of a member's breaks with their party; with fewer of them on cloture, they are no leader
+# A member is taken for a leader only if at least this share of their breaks with the party are on failed cloture.
+_TACTICAL_SHARE = 0.1
 
 
 def ballots_at(corpus: Corpus, rollcalls: pl.DataFrame) -> pl.DataFrame:

@@ -15,7 +15,8 @@ from rollcall_cli.evaluation.analyses.record import BASES, Record, share, tallie
 from rollcall_cli.models.protocol import Ranking
 
 DEVIANT_SHARE = 0.05
-_SURPRISES_PER_ROLLCALL = 2  # or one misjudged roll call would fill the list
+# Without this limit, one misjudged roll call would fill the list.
+_SURPRISES_PER_ROLLCALL = 2
 
 
 @dataclass(frozen=True)

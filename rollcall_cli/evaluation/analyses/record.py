@@ -11,11 +11,12 @@ from rollcall_cli.data.corpus import Corpus
 from rollcall_cli.data.view import UNKNOWN_PARTY, View
 from rollcall_cli.data.vocabulary import CLASSES, NAY, YEA
 
-# Every figure is given both ways, under these endings: absence is not a position, but the papers count it.
+# The papers count absence as a choice, although it is no position. So each figure has a column for each way.
 BASES = {"_yea_nay": (YEA, NAY), "": tuple(range(len(CLASSES)))}
 
 NO_PARTY = {UNKNOWN_PARTY, "i", "ind", "independent", "ni", "non-attached", "nonpartisan", "unaffiliated"}
-SMALLEST_PARTY = 3  # two members agree or tie, so neither could ever deviate
+# A party of two either agrees or ties, so neither member could ever deviate.
+SMALLEST_PARTY = 3
 _ENOUGH_VOTES = 25  # Voteview's minimum for showing a score
 
 

@@ -8,7 +8,8 @@ from rollcall_cli.data.corpus import Corpus
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.papers.documents.collection import collection
 
-SUMMARY_CHARACTERS = 5000  # summaries reach 342,000, and say what they are about at the start
+# Some summaries run to 342,000 characters, but all give their subject at the start.
+SUMMARY_CHARACTERS = 5000
 
 _TITLE_PHRASES = {
     "amends": r"\bamend",
@@ -51,7 +52,7 @@ def bill_documents(corpus: Corpus) -> pl.DataFrame:
 
 
 def bill_statistics() -> list[pl.Expr]:
-    """What kind of measure it is, from the columns measure_type, committees and title."""
+    """Return features for the kind of measure, from the columns measure_type, committees and title."""
     kind, title = pl.col("measure_type").fill_null(""), pl.col("title").fill_null("").str.to_lowercase()
     return [
         kind.str.contains("res|^[hs][jc]r$").alias("is_resolution"),

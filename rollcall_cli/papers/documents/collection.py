@@ -8,7 +8,8 @@ SCHEMA = pl.Schema(
         "title": pl.String(),
         "text": pl.String(),  # a document has a title, a text or both
         "label": pl.String(),
-        "committees": pl.String(),  # a bill's, of referral
+        # These are the committees that a bill was referred to.
+        "committees": pl.String(),
         "test": pl.Boolean(),  # set aside for scoring
     }
 )

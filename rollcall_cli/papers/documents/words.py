@@ -46,7 +46,7 @@ def feature_words(text: str, language: str) -> list[str]:
 
 
 def phrases(text: str, language: str) -> list[str]:
-    """In English, every word and pair of words, since style ("we show") tells as much as subject."""
+    """Return the terms of a text. English keeps every word and pair, as style ("we show") tells as much as subject."""
     return feature_words(text, language) if language == "zh" else words_and_pairs(text)
 
 

@@ -8,7 +8,7 @@ from rollcall_cli.data.vocabulary import MOTIONS
 
 
 def one_hot(codes: np.ndarray, size: int) -> np.ndarray:
-    """A negative code gives a row of zeros."""
+    """Return a row for each code, with a 1 in its column. A negative code gives a row of zeros."""
     return (codes[:, None] == np.arange(size)).astype(np.float32)
 
 

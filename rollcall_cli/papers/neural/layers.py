@@ -13,14 +13,15 @@ from rollcall_cli.text.tokens import tokenize
 from rollcall_cli.text.vectors import WordVectors
 
 WIDTH = 32
-_DENSE_ABOVE = 0.02  # the share of pairs joined at which a matrix product beats gathering edges
+# When more than this share of pairs are joined, a matrix product is faster than gathering edges.
+_DENSE_ABOVE = 0.02
 
 
 class Graph:
     """A graph with its self-loops, in the form that suits its density."""
 
     def __init__(self, edges: Edges, nodes: int, *, heavy_self_loops: bool, device: torch.device) -> None:
-        """A heavy self-loop weighs as much as the node's other edges; one of 1 is lost beside 64,000."""
+        """A heavy self-loop weighs as much as a node's other edges. A weight of 1 is lost beside one of 64,000."""
         degree = np.bincount(edges.source, edges.weight, nodes)
         loop = np.where(heavy_self_loops & (degree > 0), degree, 1)
         source, target = (np.concatenate([ends, np.arange(nodes)]) for ends in (edges.source, edges.target))
@@ -28,7 +29,7 @@ class Graph:
         self.dense = len(edges.source) > _DENSE_ABOVE * nodes**2
         if self.dense:
             matrix = np.zeros((nodes, nodes), np.float32)
-            # The dense layer clamps degrees at 1. Normalising cancels any common factor, so use one.
+            # The dense layer raises degrees below 1 to 1. Scaling all weights avoids that, and normalising undoes it.
             matrix[source, target] = weight / min((degree + loop).min(), 1)
             adjacency = torch.tensor(matrix, device=device)[None]
             inverse_root = adjacency.sum(dim=-1).clamp(min=1).pow(-0.5)
@@ -54,7 +55,8 @@ class GCN(nn.Module):
         self.dense = nn.ModuleList(DenseGCNConv(size, WIDTH, bias=False) for size in (width, WIDTH))
         self.sparse = nn.ModuleList(GCNConv(size, WIDTH, bias=False, normalize=False) for size in (width, WIDTH))
         for dense, sparse in zip(self.dense, self.sparse, strict=True):
-            sparse.lin = dense.lin  # the same weights, whichever form the graph takes
+            # The two layers share their weights, so the form that the graph takes makes no difference.
+            sparse.lin = dense.lin
 
     def forward(self, features: Tensor, graph: Graph) -> Tensor:
         def convolve(layer: int, values: Tensor) -> Tensor:

@@ -24,7 +24,7 @@ def member_attributes(view: View, encoder: str, *, standardize: bool, device: st
     attributes = [view.members["member_id"], view.members["state"].fill_null("unknown"), party]
     if encoder == LEARNED:
         known = [values.filter(view.veteran).unique().sort() for values in attributes]
-        # Scaled so that a default linear layer starts as a usual embedding table does.
+        # The scale makes a default linear layer start with the spread of a usual embedding table.
         return [one_hot(positions(a, k), len(k)) * len(k) ** 0.5 for a, k in zip(attributes, known, strict=True)], ""
     loaded = load_encoder(encoder, device, _REMEDY)
     matrices = []
@@ -36,7 +36,7 @@ def member_attributes(view: View, encoder: str, *, standardize: bool, device: st
 
 
 class MemberEmbedding(nn.Module):
-    """Maps each attribute to its width and joins them: 16 + 8 + 8."""
+    """Embeds the id, the state and the party, each at its own width, and joins the three."""
 
     def __init__(self, attributes: list[np.ndarray], device: torch.device) -> None:
         super().__init__()

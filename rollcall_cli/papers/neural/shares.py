@@ -10,7 +10,7 @@ from rollcall_cli.graphs.similarity import Edges
 from rollcall_cli.models.protocol import Fit, Shares
 from rollcall_cli.options import RatioOptions
 from rollcall_cli.papers.neural.layers import GCN, WIDTH, Graph
-from rollcall_cli.papers.neural.training import fitted_and_checked, floats, train_early_stopping, weights_of
+from rollcall_cli.papers.neural.training import fit_and_validation_rows, floats, train_early_stopping, weights_of
 from rollcall_cli.progress import Reporter
 
 
@@ -57,7 +57,7 @@ def predict_shares(
     actual = class_shares(view.choices[view.training])
     network = ShareNetwork(vectors.shape[1], direct.shape[1], actual.mean(axis=0)).to(device)
     known, target = graph_of(view.training), floats(actual, device)
-    fitted, checked = (torch.tensor(places, device=device) for places in fitted_and_checked(view))
+    fitted, checked = (torch.tensor(places, device=device) for places in fit_and_validation_rows(view))
     distance = nn.functional.l1_loss if options.loss == "l1" else nn.functional.mse_loss
     summary = train_early_stopping(
         network,

@@ -13,6 +13,8 @@ from rollcall_cli.data.view import View
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.progress import Reporter
 
+_FEWEST_BATCHES = 8
+
 
 def train_early_stopping(
     network: nn.Module,
@@ -36,7 +38,8 @@ def train_early_stopping(
             optimizer.zero_grad()
             loss.backward()
             optimizer.step()
-            losses.append(loss.detach())  # read once an epoch, so a GPU is not stalled at each step
+            # The losses are read only once an epoch, because reading one makes a GPU wait.
+            losses.append(loss.detach())
         network.eval()
         with torch.no_grad():
             validation = float(validation_loss())
@@ -51,15 +54,15 @@ def train_early_stopping(
     return {"best_epoch": best_epoch, "losses": history}
 
 
-def fitted_and_checked(view: View) -> tuple[np.ndarray, np.ndarray]:
+def fit_and_validation_rows(view: View) -> tuple[np.ndarray, np.ndarray]:
     """Return the places in `view.training` to fit on and to validate on; all of them, if none is set aside."""
     aside = np.isin(view.training, view.rows("validation"))
     return np.flatnonzero(~aside), np.flatnonzero(aside | ~aside.any())
 
 
 def batch_count(rows: int, size: int) -> int:
-    """A small legislature needs smaller batches to get enough steps from its epochs."""
-    return min(max(rows // size, 8), rows)
+    """Return the number of batches in an epoch. A small legislature gets smaller ones, to have enough steps."""
+    return min(max(rows // size, _FEWEST_BATCHES), rows)
 
 
 def weights_of(network: nn.Module) -> dict[str, np.ndarray]:

@@ -7,7 +7,7 @@ from torch import Tensor
 from rollcall_cli.data.blocs import group_counts
 from rollcall_cli.data.vocabulary import NAY, NOT_VOTING, YEA
 
-# (positive, negative): the earlier of yea, not voting, nay is the positive.
+# In each pair the first choice is the one nearer to the bill: yea before not voting, and that before nay.
 _PAIRS = np.array([(YEA, NOT_VOTING), (YEA, NAY), (NOT_VOTING, NAY)])
 
 

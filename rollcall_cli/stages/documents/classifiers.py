@@ -15,7 +15,7 @@ import polars as pl
 from rollcall_cli.devices import choose_device, describe_device
 from rollcall_cli.errors import RollcallError, UsageError
 from rollcall_cli.papers.documents.classify.bag_of_words import bag_of_words_rivals
-from rollcall_cli.papers.documents.classify.protocol import Classifier, Verdict, most_probable
+from rollcall_cli.papers.documents.classify.protocol import Classifier, Prediction, most_probable
 from rollcall_cli.papers.documents.classify.weighted_vote import WeightedVote
 from rollcall_cli.papers.documents.collection import statistic_names, whole_texts
 from rollcall_cli.papers.documents.options import NO_ENCODER, SENTENCE_ENCODERS, TUNED_ENCODERS, ClassifyOptions
@@ -28,14 +28,16 @@ from rollcall_cli.workspace.engine import Job
 if TYPE_CHECKING:
     from rollcall_cli.papers.documents.classify.backbone import Backbone
 
-_AT_ONCE = 5000  # documents to label
+# Documents are labelled this many at a time, to bound the memory used.
+_AT_ONCE = 5000
 
 
 @dataclass(frozen=True)
 class Trained:
     model: Classifier
     classes: list[str]
-    statistics: list[str]  # that came with the documents, rather than from their text
+    # These statistics came as columns beside the documents, and were not counted in their text.
+    statistics: list[str]
     language: str
 
     def probabilities(self, documents: pl.DataFrame) -> np.ndarray:
@@ -130,16 +132,16 @@ class Trainer:
 
     def rivals(
         self, trained: Trained, training: pl.DataFrame, test: pl.DataFrame
-    ) -> tuple[dict[str, Verdict], dict[str, Any]]:
-        """Return the rivals' verdicts on `test`, and what is worth telling of their training."""
+    ) -> tuple[dict[str, Prediction], dict[str, Any]]:
+        """Return the rivals' predictions on `test`, and what is worth telling of their training."""
         if isinstance(trained.model, WeightedVote):
             return trained.model.rivals(test), {}
         self.job.reporter.note("Comparing: the encoder alone")
         alone, options = self.fit(training, test, with_tfidf=False), self.options
         labels = _numbered(training)[1]
         classical = bag_of_words_rivals(training, labels, test, self.language, options.feature_words, options.seed)
-        verdicts = {"encoder alone": most_probable(alone.probabilities(test))} | classical
-        return verdicts, {"encoder_alone": alone.model.describe()}
+        predictions = {"encoder alone": most_probable(alone.probabilities(test))} | classical
+        return predictions, {"encoder_alone": alone.model.describe()}
 
     def save(self, trained: Trained) -> None:
         facts, arrays = trained.model.save()

@@ -20,7 +20,8 @@ from rollcall_cli.workspace.cache import Cache
 from rollcall_cli.workspace.engine import Job
 
 _CHUNK = 512
-_CACHED_FROM = 100  # texts; fewer are encoded again at little cost
+# Only lists of at least this many texts are cached, since shorter ones are quick to encode again.
+_CACHED_FROM = 100
 _CACHED_LISTS = 16
 
 
@@ -96,7 +97,7 @@ class SentenceVectors:
     def _cached(self, texts: list[str]) -> np.ndarray:
         if len(texts) < _CACHED_FROM or self.encoder.revision == "unknown":
             return self._encode(texts)
-        # Keyed by the whole list: a text's vector depends, in its last digits, on the rest of its batch.
+        # The key is the whole list, because a text's vector depends in its last digits on the rest of its batch.
         key = [self.encoder.revision, self.pooling, str(self.encoder.model.device), texts]
         cache = Cache(self.job.workspace.root, "encodings")
         if (entry := cache.get(key)) is None:

@@ -20,22 +20,24 @@ LABELLED = pl.col("label").is_not_null()
 
 
 @dataclass(frozen=True)
-class Material:
-    source: str  # how an error names it
-    key: str  # what the ids are called in tables
+class DocumentSets:
+    # This is what an error calls the documents.
+    source: str
+    # This is the name of the ids' column in the tables that are written.
+    key: str
     training: pl.DataFrame
     test: pl.DataFrame | None
     unlabelled: pl.DataFrame
 
 
-def gather(job: Job[ClassifyOptions], reading: ClassifyOptions) -> Material:
+def gather(job: Job[ClassifyOptions], reading: ClassifyOptions) -> DocumentSets:
     """`reading` has the options that shape a document; a saved classifier brings its own."""
     if job.options.file:
         return _from_file(job, Path(job.options.file), reading.feature_columns)
     return _rollcalls(job, reading) if job.options.target == "contested" else _bills(job, reading)
 
 
-def _from_file(job: Job[ClassifyOptions], path: Path, features: tuple[str, ...]) -> Material:
+def _from_file(job: Job[ClassifyOptions], path: Path, features: tuple[str, ...]) -> DocumentSets:
     options = job.options
     split = Split(options.split_column, options.test_value) if options.split_column else None
     if path.is_dir() and (path / "test").is_dir() and not (split or options.test or options.folds):
@@ -43,7 +45,7 @@ def _from_file(job: Job[ClassifyOptions], path: Path, features: tuple[str, ...])
     documents = read_documents(path, options, job.reporter, split=split, features=features)
     if options.classifier:
         to_label = documents.filter("test") if split else documents
-        return Material(str(path), "id", training=documents.clear(), test=to_label, unlabelled=documents.clear())
+        return DocumentSets(str(path), "id", training=documents.clear(), test=to_label, unlabelled=documents.clear())
     test = documents.filter("test") if split else None
     if options.test:
         test = read_documents(Path(options.test), options, job.reporter, features=features)
@@ -59,10 +61,10 @@ def _from_file(job: Job[ClassifyOptions], path: Path, features: tuple[str, ...])
         job.reporter.warn(f"Training on about {options.max_train:,} of {training.height:,} documents. See --max-train.")
         surplus = set_aside(training["label"].to_numpy(), 1 - options.max_train / training.height, options.seed)
         training = training.filter(~surplus)
-    return Material(str(path), "id", training, test, documents.filter(~pl.col("test"), ~LABELLED))
+    return DocumentSets(str(path), "id", training, test, documents.filter(~pl.col("test"), ~LABELLED))
 
 
-def _bills(job: Job[ClassifyOptions], reading: ClassifyOptions) -> Material:
+def _bills(job: Job[ClassifyOptions], reading: ClassifyOptions) -> DocumentSets:
     options, corpus = job.options, load_corpus(job.inputs["ingest"])
     bills = readable_bills(corpus, reading, job.reporter)
     chosen, test = chosen_bills(corpus, options, options.terms) & LABELLED, None
@@ -77,10 +79,10 @@ def _bills(job: Job[ClassifyOptions], reading: ClassifyOptions) -> Material:
             "None of the chosen bills has a policy area to learn from. Choose others, or train in a workspace of "
             "US bills and name it here with --classifier."
         )
-    return Material("The corpus", "bill_id", _latest(job, training, "bills"), test, bills.filter(~LABELLED))
+    return DocumentSets("The corpus", "bill_id", _latest(job, training, "bills"), test, bills.filter(~LABELLED))
 
 
-def _rollcalls(job: Job[ClassifyOptions], reading: ClassifyOptions) -> Material:
+def _rollcalls(job: Job[ClassifyOptions], reading: ClassifyOptions) -> DocumentSets:
     view = load_view(job.inputs["split"])
     if view.period.text == "latest":
         job.reporter.warn("The split was made with --text latest, so this reads text written after the votes.")
@@ -89,7 +91,7 @@ def _rollcalls(job: Job[ClassifyOptions], reading: ClassifyOptions) -> Material:
     documents = with_committees(rollcall_documents(view, contested), reading)
     training = documents.clear() if job.options.classifier else documents.filter(~pl.col("test"))
     test = documents.filter("test")
-    return Material(
+    return DocumentSets(
         "The split",
         "rollcall_id",
         _latest(job, training, "roll calls"),

@@ -82,7 +82,7 @@ class Backbone:
         fresh: dict[str, Tensor] = {}
         if missing := [text for text in dict.fromkeys(texts) if text not in self.cache]:
             batch = self._tokens(missing)
-            # Half precision whether or not there is room to keep them, so that room changes no result.
+            # States are always rounded to half precision, so the result does not depend on whether they fit in memory.
             states = self._lower_layers(batch).half().cpu()
             for text, state, length in zip(missing, states, batch["attention_mask"].sum(dim=1), strict=True):
                 fresh[text] = state[: int(length)].clone()

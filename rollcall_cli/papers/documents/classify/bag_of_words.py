@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.svm import LinearSVC
 
-from rollcall_cli.papers.documents.classify.protocol import Verdict, most_probable
+from rollcall_cli.papers.documents.classify.protocol import Prediction, most_probable
 from rollcall_cli.papers.documents.collection import whole_texts
 from rollcall_cli.papers.documents.words import feature_words
 from rollcall_cli.text.tfidf import Tfidf
@@ -18,12 +18,12 @@ from rollcall_cli.text.tfidf import Tfidf
 
 def bag_of_words_rivals(
     training: pl.DataFrame, labels: np.ndarray, test: pl.DataFrame, language: str, limit: int, seed: int
-) -> dict[str, Verdict]:
+) -> dict[str, Prediction]:
     known, unknown = ([feature_words(text, language) for text in whole_texts(part)] for part in (training, test))
     tfidf = Tfidf.fit(known, limit)
     if not tfidf.terms:
         return {}
-    verdicts = {}
+    predictions = {}
     # TF-IDF rows have length 1, so they need less smoothing and a weaker penalty than counts do.
     for features, transform, smoothing, c in (("counts", tfidf.counts, 1, 0.1), ("TF-IDF", tfidf.weights, 0.05, 1)):
         models = {
@@ -35,7 +35,9 @@ def bag_of_words_rivals(
         for name, model in models.items():
             with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
                 model.fit(fitted_on, labels)
-            verdicts[f"{name} on {features}"] = (
-                Verdict(model.predict(applied_to)) if name == "SVM" else most_probable(model.predict_proba(applied_to))
+            predictions[f"{name} on {features}"] = (
+                Prediction(model.predict(applied_to))
+                if name == "SVM"
+                else most_probable(model.predict_proba(applied_to))
             )
-    return verdicts
+    return predictions

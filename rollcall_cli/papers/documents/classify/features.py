@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from rollcall_cli.papers.documents.classify.members import Arrays
+from rollcall_cli.papers.documents.classify.learners import Arrays
 from rollcall_cli.papers.documents.classify.statistics import statistics_matrix, statistics_table
 from rollcall_cli.papers.documents.collection import whole_texts
 from rollcall_cli.papers.documents.options import ClassifyOptions
@@ -25,7 +25,8 @@ _STANDARDIZED = ("word_vectors", "statistics", "sentences", "latent")
 @dataclass(frozen=True)
 class Features:
     language: str
-    names: dict[str, list[str]]  # of the columns: words, phrases, committees and statistics
+    # These name the columns of each block: words, phrases, committees and statistics.
+    names: dict[str, list[str]]
     arrays: Arrays
 
     def blocks(self, documents: pl.DataFrame, encode: Encode | None) -> Blocks:

@@ -8,13 +8,13 @@ import polars as pl
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Prediction:
     predicted: np.ndarray
     probabilities: np.ndarray | None = None
 
 
-def most_probable(probabilities: np.ndarray) -> Verdict:
-    return Verdict(probabilities.argmax(axis=1), probabilities)
+def most_probable(probabilities: np.ndarray) -> Prediction:
+    return Prediction(probabilities.argmax(axis=1), probabilities)
 
 
 class Classifier(Protocol):

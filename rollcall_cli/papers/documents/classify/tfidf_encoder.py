@@ -14,7 +14,7 @@ from rollcall_cli.errors import RollcallError
 from rollcall_cli.papers.documents.classify.backbone import Backbone, Snapshot
 from rollcall_cli.papers.documents.classify.features import standardization
 from rollcall_cli.papers.documents.classify.folds import set_aside
-from rollcall_cli.papers.documents.classify.members import LOGISTIC, Arrays
+from rollcall_cli.papers.documents.classify.learners import LOGISTIC, Arrays
 from rollcall_cli.papers.documents.classify.tuning import tune
 from rollcall_cli.papers.documents.collection import whole_texts
 from rollcall_cli.papers.documents.options import ClassifyOptions
@@ -24,7 +24,8 @@ from rollcall_cli.text.tfidf import Tfidf
 
 _HEAD_RATE = 1e-3
 _DROPOUT = 0.1
-_WORD_DROPOUT = 0.5  # the words alone can memorise the training set, which would leave the encoder idle
+# Without dropout the word weights memorise the training set, and the encoder learns nothing.
+_WORD_DROPOUT = 0.5
 
 
 class Head(nn.Module):
@@ -47,7 +48,8 @@ class Head(nn.Module):
 
 @dataclass
 class TfidfEncoder:
-    backbone: Backbone  # shared between folds and rivals, so each model keeps its own tuned weights
+    # All folds and rivals share one encoder, so each model keeps its own copy of the tuned weights.
+    backbone: Backbone
     tuned: Snapshot
     head: Head
     words: Tfidf
@@ -69,7 +71,8 @@ class TfidfEncoder:
     def pooled(self, texts: Sequence[str], reporter: Reporter = SILENT) -> Tensor:
         self.backbone.restore(self.tuned)
         known = self.tuned.pooled
-        missing = sorted(set(texts) - known.keys(), key=lambda text: (len(text), text))  # less padding
+        # Texts of like length are batched together, which needs less padding.
+        missing = sorted(set(texts) - known.keys(), key=lambda text: (len(text), text))
         for start in reporter.track(range(0, len(missing), self.batch_size), "Encoding"):
             batch = missing[start : start + self.batch_size]
             known.update(zip(batch, self.backbone.pooled(batch).clone(), strict=True))
@@ -190,7 +193,7 @@ def _epochs(
     groups = [{"params": list(backbone.tuned.values())}, {"params": list(model.head.parameters()), "lr": _HEAD_RATE}]
     optimizer = torch.optim.AdamW(groups, options.learning_rate)  # type: ignore[arg-type]
     steps = max(1, options.epochs * -(-len(texts) // options.batch_size))
-    # A linear rise over the first tenth of the steps, then a linear fall.
+    # The learning rate rises over the first tenth of the steps and then falls, both linearly.
     schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: min((step + 1) * 10, steps - step) / steps)
     for epoch in range(1, options.epochs + 1):
         backbone.restore(model.tuned)

@@ -10,18 +10,21 @@ import polars as pl
 
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.papers.documents.classify.folds import deal, set_aside
-from rollcall_cli.papers.documents.classify.protocol import Verdict
+from rollcall_cli.papers.documents.classify.protocol import Prediction
 from rollcall_cli.papers.documents.scores import auc, class_scores
 
 _HELD_OUT = 0.2
-_LEAST = 3  # documents in each of two classes: one to score, and two for cross-validation
+# Two classes must each have this many documents: one to score, and two for cross-validation.
+_LEAST = 3
 
 
 @dataclass(frozen=True)
 class Result:
-    labels: list[str]  # of the scored documents
-    classes: list[str]  # that the models know
-    verdicts: dict[str, Verdict]
+    # These are the true labels of the scored documents.
+    labels: list[str]
+    # These are the classes that the models were trained on.
+    classes: list[str]
+    predictions: dict[str, Prediction]
 
 
 def check_classes(labels: pl.Series, source: str) -> None:
@@ -55,10 +58,14 @@ def score_results(results: Sequence[Result]) -> dict[str, dict[str, Any]]:
     predicted: dict[str, list[str]] = defaultdict(list)
     areas: dict[str, list[float]] = defaultdict(list)
     for result in results:
-        for name, verdict in result.verdicts.items():
+        for name, prediction in result.predictions.items():
             labels[name] += result.labels
-            predicted[name] += [result.classes[number] for number in verdict.predicted]
-            area = None if verdict.probabilities is None else auc(result.labels, result.classes, verdict.probabilities)
+            predicted[name] += [result.classes[number] for number in prediction.predicted]
+            area = (
+                None
+                if prediction.probabilities is None
+                else auc(result.labels, result.classes, prediction.probabilities)
+            )
             areas[name] += [] if area is None else [area]
     return {
         name: {"auc": float(np.mean(areas[name])) if areas[name] else None} | class_scores(labels[name], guesses)

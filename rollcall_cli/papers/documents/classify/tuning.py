@@ -10,11 +10,12 @@ from scipy.special import log_softmax, softmax
 from sklearn.model_selection import ParameterGrid
 
 from rollcall_cli.papers.documents.classify.folds import deal, set_aside
-from rollcall_cli.papers.documents.classify.members import Arrays, Kind, Setting
+from rollcall_cli.papers.documents.classify.learners import Arrays, Kind, Setting
 from rollcall_cli.progress import Reporter
 
 FOLDS = 5
-_SAMPLE = 3000  # documents; the search fits each model many times
+# The search fits each model many times, so it uses at most this many documents.
+_SAMPLE = 3000
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ import polars as pl
 from scipy import sparse
 
 from rollcall_cli.papers.documents.classify.features import Blocks, Encode, Features, fit_features
-from rollcall_cli.papers.documents.classify.members import LOGISTIC, SVM, TREES, Arrays, Setting
-from rollcall_cli.papers.documents.classify.protocol import Verdict, most_probable
+from rollcall_cli.papers.documents.classify.learners import LOGISTIC, SVM, TREES, Arrays, Setting
+from rollcall_cli.papers.documents.classify.protocol import Prediction, most_probable
 from rollcall_cli.papers.documents.classify.tuning import Tuned, tune
 from rollcall_cli.papers.documents.options import ClassifyOptions
 from rollcall_cli.progress import Reporter
@@ -20,17 +20,17 @@ KINDS = {"logistic regression": LOGISTIC, "SVM": SVM, "XGBoost": TREES}
 _STATISTICS: dict[str, tuple[float, ...]] = {"logistic regression": (0.15, 1), "SVM": (0.4, 1.5), "XGBoost": (1,)}
 
 
-def member_features(member: str, blocks: Blocks, setting: Setting) -> Any:
-    """Join the blocks that one member reads.
+def learner_features(learner: str, blocks: Blocks, setting: Setting) -> Any:
+    """Join the blocks that one learner reads.
 
-    Members that read the same features make the same mistakes, and their vote does no better than the
+    Learners that read the same features make the same mistakes, and their vote does no better than the
     best of them. So each has a reading of the text to itself, where there are several.
     """
     if "phrases" not in blocks:
         weights = {"word_vectors": 1.0}
-    elif member == "logistic regression":
+    elif learner == "logistic regression":
         weights = {"phrases": 1, "word_vectors": 0.15}
-    elif member == "SVM":
+    elif learner == "SVM":
         weights = {"sentences": 1} if "sentences" in blocks else {"word_vectors": 0.7, "latent": 0.7}
     else:
         weights = {"latent": 1}
@@ -41,21 +41,21 @@ def member_features(member: str, blocks: Blocks, setting: Setting) -> Any:
     return np.hstack([part.toarray() if sparse.issparse(part) else part for part in parts], dtype=np.float32)
 
 
-def vote(ballots: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """P(class) = sum of weight x that member's P(class), normalised. `ballots` is member x document x class."""
-    total = np.tensordot(weights, ballots, axes=1)
+def vote(probabilities: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """P(class) = sum of weight x that learner's P(class), normalised. `probabilities` is learner x document x class."""
+    total = np.tensordot(weights, probabilities, axes=1)
     return total / total.sum(axis=1, keepdims=True)
 
 
-def vote_on_labels(ballots: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Each member gives its whole weight to its likeliest class. A tie goes to the earlier class."""
-    return vote(np.eye(ballots.shape[2])[ballots.argmax(axis=2)], weights).argmax(axis=1)
+def vote_on_labels(probabilities: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Each learner gives its whole weight to its likeliest class. A tie goes to the earlier class."""
+    return vote(np.eye(probabilities.shape[2])[probabilities.argmax(axis=2)], weights).argmax(axis=1)
 
 
 @dataclass(frozen=True)
 class WeightedVote:
     features: Features
-    members: dict[str, Tuned]
+    learners: dict[str, Tuned]
     encode: Encode | None
 
     @classmethod
@@ -70,49 +70,49 @@ class WeightedVote:
         reporter: Reporter,
     ) -> "WeightedVote":
         features, blocks = fit_features(documents, classes, language, options, encode)
-        members = {}
+        learners = {}
         for name, kind in KINDS.items():
-            inputs, grid = partial(member_features, name, blocks), {"statistics": _STATISTICS[name]}
-            members[name] = tune(name, kind, inputs, grid, labels, classes, options.seed, reporter)
-        return cls(features, members, encode)
+            inputs, grid = partial(learner_features, name, blocks), {"statistics": _STATISTICS[name]}
+            learners[name] = tune(name, kind, inputs, grid, labels, classes, options.seed, reporter)
+        return cls(features, learners, encode)
 
     @property
     def weights(self) -> np.ndarray:
-        """Each member's share of the sum of their accuracies in cross-validation."""
-        accuracies = np.array([max(member.accuracy, 1e-6) for member in self.members.values()])
+        """Each learner's share of the sum of their accuracies in cross-validation."""
+        accuracies = np.array([max(learner.accuracy, 1e-6) for learner in self.learners.values()])
         return accuracies / accuracies.sum()
 
     def _ballots(self, documents: pl.DataFrame) -> np.ndarray:
         blocks = self.features.blocks(documents, self.encode)
         return np.stack(
             [
-                member.probabilities(KINDS[name], member_features(name, blocks, member.setting))
-                for name, member in self.members.items()
+                learner.probabilities(KINDS[name], learner_features(name, blocks, learner.setting))
+                for name, learner in self.learners.items()
             ]
         )
 
     def probabilities(self, documents: pl.DataFrame) -> np.ndarray:
         return vote(self._ballots(documents), self.weights)
 
-    def rivals(self, documents: pl.DataFrame) -> dict[str, Verdict]:
-        ballots = self._ballots(documents)
+    def rivals(self, documents: pl.DataFrame) -> dict[str, Prediction]:
+        probabilities = self._ballots(documents)
         return {
-            "weighted vote on labels": Verdict(vote_on_labels(ballots, self.weights)),
-            "majority vote": Verdict(vote_on_labels(ballots, np.ones(len(ballots)))),
-        } | {name: most_probable(ballot) for name, ballot in zip(self.members, ballots, strict=True)}
+            "weighted vote on labels": Prediction(vote_on_labels(probabilities, self.weights)),
+            "majority vote": Prediction(vote_on_labels(probabilities, np.ones(len(probabilities)))),
+        } | {name: most_probable(chances) for name, chances in zip(self.learners, probabilities, strict=True)}
 
     def vocabulary(self) -> set[str]:
         return {*self.features.names["words"], *self.features.names.get("phrases", ())}
 
     def describe(self) -> dict[str, Any]:
-        members = {
-            name: {"weight": float(weight), "accuracy": member.accuracy, "setting": member.setting}
-            for (name, member), weight in zip(self.members.items(), self.weights, strict=True)
+        learners = {
+            name: {"weight": float(weight), "accuracy": learner.accuracy, "setting": learner.setting}
+            for (name, learner), weight in zip(self.learners.items(), self.weights, strict=True)
         }
-        return {"members": members, "statistics": self.features.names["statistics"]}
+        return {"members": learners, "statistics": self.features.names["statistics"]}
 
     def save(self) -> tuple[dict[str, Any], Arrays]:
-        parts = {"features": self.features.arrays} | {name: member.state for name, member in self.members.items()}
+        parts = {"features": self.features.arrays} | {name: learner.state for name, learner in self.learners.items()}
         arrays = {f"{part}.{key}": array for part, state in parts.items() for key, array in state.items()}
         return {"names": self.features.names, "members": self.describe()["members"]}, arrays
 
@@ -121,5 +121,5 @@ class WeightedVote:
         def part(name: str) -> Arrays:
             return {key.removeprefix(f"{name}."): a for key, a in arrays.items() if key.startswith(f"{name}.")}
 
-        members = {name: Tuned(m["setting"], m["accuracy"], part(name)) for name, m in facts["members"].items()}
-        return cls(Features(language, facts["names"], part("features")), members, encode)
+        learners = {name: Tuned(m["setting"], m["accuracy"], part(name)) for name, m in facts["members"].items()}
+        return cls(Features(language, facts["names"], part("features")), learners, encode)

@@ -12,7 +12,7 @@ def group_means(code: Tensor, group: np.ndarray, clusters: int) -> Tensor:
 
 
 def squared_distances(code: Tensor, centers: Tensor) -> Tensor:
-    # Expanded, since the table of differences would take documents x clusters x width.
+    # The square is multiplied out, since a table of differences would hold documents x clusters x width numbers.
     return (code.square().sum(1, keepdim=True) - 2 * code @ centers.T + centers.square().sum(1)).clamp(min=0)
 
 

@@ -10,7 +10,8 @@ from rollcall_cli.progress import Reporter
 
 LEARNING_RATE = 1e-3
 _BATCH = 256
-_PRETRAINING_STEPS = 300  # at least: a small collection has too few batches in an epoch
+# Pretraining takes at least this many steps, because a small collection has few batches in an epoch.
+_PRETRAINING_STEPS = 300
 
 
 class Autoencoder(nn.Module):

@@ -15,7 +15,8 @@ from rollcall_cli.papers.documents.topics.assignment import (
 )
 from rollcall_cli.papers.documents.topics.autoencoder import LEARNING_RATE, Autoencoder
 
-_IDEC_CLUSTERING = 0.1  # the weights of the clustering loss against reconstruction
+# These say how much the clustering loss counts against the reconstruction loss.
+_IDEC_CLUSTERING = 0.1
 _DCN_CLUSTERING = 0.5
 
 

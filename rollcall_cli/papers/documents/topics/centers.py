@@ -12,8 +12,10 @@ from sklearn.preprocessing import normalize
 from rollcall_cli.progress import SILENT, Reporter
 
 STARTS = 20
-_SAMPLE = 10_000  # documents to fit centres on; more cost minutes and hardly move them
-_PIECES = 3  # for each cluster
+# Centres are fitted on at most this many documents. More would cost minutes and hardly move them.
+_SAMPLE = 10_000
+# The documents are first cut into this many pieces for each cluster that is wanted.
+_PIECES = 3
 
 
 def kmeans(vectors: np.ndarray, clusters: int, seed: int, starts: int = STARTS) -> np.ndarray:
@@ -33,8 +35,10 @@ def merged_kmeans(vectors: np.ndarray, clusters: int, seed: int, reporter: Repor
     and lumps small ones together. Joining by the cosine of the pieces' means takes no account of size.
     """
     count = len(vectors)
-    components = min(clusters + 6, *vectors.shape)  # later ones hold wording more than subject
-    with np.errstate(divide="ignore", invalid="ignore"):  # its shares of variance, unused here, may be 0 / 0
+    # Only the leading components are kept, since later ones reflect wording more than subject.
+    components = min(clusters + 6, *vectors.shape)
+    # The library also computes shares of variance, which may be 0 / 0 and are not used here.
+    with np.errstate(divide="ignore", invalid="ignore"):
         reduced = normalize(PCA(components, random_state=seed).fit_transform(vectors))
     pieces = min(count, clusters * _PIECES)
     seeds = reporter.track(np.random.default_rng(seed).integers(2**31, size=STARTS), "Choosing a start")

@@ -6,7 +6,8 @@ from scipy import sparse
 
 from rollcall_cli.progress import SILENT, Reporter
 
-_BLOCK_CELLS = 2**25  # of the similarity matrix, held at one time
+# At most this many cells of the similarity matrix are in memory at one time.
+_BLOCK_CELLS = 2**25
 
 
 def title_graph(titles: np.ndarray, neighbors: int, reporter: Reporter = SILENT) -> sparse.csr_array:

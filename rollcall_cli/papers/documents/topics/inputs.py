@@ -14,7 +14,8 @@ from rollcall_cli.papers.documents.words import committee_words, content_words
 from rollcall_cli.text.tfidf import Tfidf, latent_axes
 
 _TERMS = 20_000
-_DENSE_TERMS = 2000  # where TF-IDF itself is the autoencoder's input
+# When TF-IDF weights are themselves the autoencoder's input, only this many terms are kept.
+_DENSE_TERMS = 2000
 _LATENT = 100
 
 
@@ -37,7 +38,8 @@ def make_inputs(
     words = [content_words(text, language) for text in texts]
     tfidf = Tfidf.fit(words, _TERMS)
     weights = tfidf.weights(words)
-    axes = latent_axes(weights, _LATENT, seed=0)  # every run of --runs reads the same inputs
+    # The seed is fixed so that every one of --runs reads the same inputs.
+    axes = latent_axes(weights, _LATENT, seed=0)
     if encode is None:
         titles = tfidf.weights([content_words(title, language) for title in headings(documents)]) @ axes
     else:

@@ -22,7 +22,7 @@ ALPHAS = (0.0, 0.1, 0.3, 0.5, 0.7, 0.9, 1.0)
 
 
 @dataclass(frozen=True)
-class Discovery:
+class TopicModel:
     inputs: Inputs
     graph: sparse.csr_array
     options: TopicsOptions

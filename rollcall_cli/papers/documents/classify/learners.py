@@ -42,7 +42,8 @@ def _fit_logistic(features: Any, labels: np.ndarray, classes: int, setting: Sett
     features.indices, features.indptr = features.indices.astype(np.int32), features.indptr.astype(np.int32)
     # The dual has a variable a document, which is far fewer than there are terms.
     model = LogisticRegression(C=setting["C"], solver="liblinear", dual=True, tol=0.01, random_state=seed)
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # cross-validation judges the fit
+    # A fit that has not converged is still useful, and cross-validation will show if it is poor.
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         for label, wanted in _one_against_rest(labels, classes):
             model.fit(features, wanted)
             weights[:, label], bias[label] = model.coef_[0], model.intercept_[0]
@@ -75,7 +76,8 @@ def _fit_trees(features: np.ndarray, labels: np.ndarray, classes: int, setting: 
         "learning_rate": 0.05 if classes == 2 else 0.15,
         "colsample_bytree": 0.3,
         "subsample": 0.8,
-        "min_child_weight": 1 if classes == 2 else 0.3,  # a rare class has little weight to give
+        # With many classes some are rare, and a leaf could never gather the usual weight from them.
+        "min_child_weight": 1 if classes == 2 else 0.3,
         "max_bin": 32,
         "seed": seed,
     }
