@@ -4,14 +4,14 @@ import functools
 import inspect
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 from rollcall_cli.arguments import checked_arguments
 from rollcall_cli.errors import own_errors
 from rollcall_cli.progress import Reporter
 from rollcall_cli.results import Result
 from rollcall_cli.workspace.locks import holding
-from rollcall_cli.workspace.outputs import tracking_inputs
+from rollcall_cli.workspace.outputs import protecting_inputs
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -21,14 +21,15 @@ _warnings: ContextVar[list[str] | None] = ContextVar("warnings", default=None)
 
 
 def command(method: Callable[P, T]) -> Callable[P, T]:
-    """Make a method check its arguments, keep `gc` out while it runs, raise our errors and return its warnings."""
+    """Make a method check its arguments, protect its inputs, keep `gc` out, raise our errors and return warnings."""
 
     @functools.wraps(method)
     def call(*args: P.args, **kwargs: P.kwargs) -> T:
+        project: Any = args[0]
         warnings: list[str] = []
         token = _warnings.set(warnings)
         try:
-            with own_errors(), holding(), tracking_inputs():
+            with own_errors(), holding(), protecting_inputs(project.root):
                 given = checked_arguments(method.__name__, inspect.signature(method), args, kwargs)
                 result = method(*given.args, **given.kwargs)
         finally:

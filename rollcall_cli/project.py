@@ -212,12 +212,12 @@ class Project:
 
         `columns` and `codes` may be dicts: {"rollcall_id": ["session", "number"]}, {"yea": 1, "absent": [0, 9]}.
         """
-        outcome = ingesting.ingest(
+        outcome, has_split = ingesting.ingest(
             self.workspace, self.reporter, paths, add=add, chamber=chamber, columns=columns, codes=codes,
             date_order=date_order, aliases=aliases, motions=motions, max_unpacked_gb=max_unpacked_gb, force=force,
         )  # fmt: skip
         result = results.IngestResult.of(outcome)
-        result.has_split = ingesting.make_default_split(self.workspace, self.reporter)
+        result.has_split = has_split
         return result
 
     # Looking things up

@@ -22,6 +22,8 @@ LAYERS = (
     {"results", "arguments", "calls", "project"},
     {"cli", "__main__"},
 )
+# These modules of workspace/ describe and remake the artifacts of every stage, so they stand beside stages/.
+UPKEEP = ("upkeep", "status", "verify", "inventory")
 HEAVY = {"numpy", "polars", "torch", "sklearn", "scipy", "gensim", "xgboost", "httpx", "lxml", "jinja2", "joblib"}
 
 
@@ -37,12 +39,12 @@ def test_imports_run_one_way():
     layer = {name: height for height, names in enumerate(LAYERS) for name in names}
     for path in PACKAGE.rglob("*.py"):
         own = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+        if own == "workspace" and path.stem in UPKEEP:
+            own = "stages"
         for name in imports(path):
             top, *rest = name.split(".")
             assert own == "cli" or top not in ("typer", "rich"), f"{path} prints"
             if top == "rollcall_cli":
-                if own == "workspace" and rest[0] in ("stages", "progress"):
-                    continue  # upkeep reads the table of stages
                 assert own == "__init__" or layer[rest[0]] <= layer[own], f"{path} imports {name}"
 
 

@@ -10,7 +10,7 @@ from rollcall_cli.errors import RollcallError, UsageError
 from rollcall_cli.files.frames import PathLike
 from rollcall_cli.progress import Reporter
 from rollcall_cli.workspace.artifact import Artifact
-from rollcall_cli.workspace.files import replacing
+from rollcall_cli.workspace.outputs import check_output, output_file
 
 if TYPE_CHECKING:
     import polars as pl
@@ -87,6 +87,8 @@ def write_scores(
     files: Mapping[str, Path], windows: Collection[Artifact], summary: Mapping[str, Any], reporter: Reporter
 ) -> None:
     """Write the files of `score_files` from one or more `evaluate` artifacts."""
+    for path in files.values():
+        check_output(path)  # By now the command has read its inputs, and one refusal should leave both files alone.
     if "tallies" in files and summary["interval_coverage"] is None:
         reporter.warn(
             f"{summary['model']} gives no interval or chance of passing, so low, high and p_pass are "
@@ -102,17 +104,24 @@ def check_page(path: Path, flag: str) -> None:
     is_stream = path.is_char_device() or path.is_fifo()
     if path.is_dir() or (path.suffix.lower() not in (".html", ".htm") and not is_stream):
         raise UsageError(f"Cannot write a page to {path}. Give {flag} a file ending in .html.")
+    check_output(path)
 
 
 def check_format(path: Path) -> str:
     if path.is_dir() or (path.suffix.lower() not in FORMATS and not path.is_char_device() and not path.is_fifo()):
         raise UsageError(f"Cannot tell what to write to {path}. Name a file ending in {', '.join(FORMATS)}.")
+    check_output(path)
     return path.suffix.lower()
+
+
+def write_page(page: str, path: Path) -> None:
+    with output_file(path) as partial:
+        partial.write_text(page, encoding="utf-8")
 
 
 def write_table(table: pl.LazyFrame, path: Path) -> None:
     suffix = check_format(path)
-    with replacing(path) as partial, partial.open("wb") as file:
+    with output_file(path) as partial, partial.open("wb") as file:
         if suffix == ".parquet":
             table.sink_parquet(file)
         elif suffix == ".json":

@@ -7,7 +7,7 @@ from typing import Any
 import networkx as nx
 
 from rollcall_cli.analysis.analyze import Analysis
-from rollcall_cli.workspace.files import replacing
+from rollcall_cli.workspace.outputs import output_file
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _OF_MEMBER = ("name", "party", "state", "ideal_point", "deviation", "deviation_yea_nay")
@@ -24,7 +24,7 @@ def write_graphml(analysis: Analysis, path: Path) -> dict[str, int]:
         graph.add_node(_clean(member["member_id"]), label=known["name"], **known)
     for edge in artifact.table("edges").iter_rows(named=True):
         graph.add_edge(_clean(edge.pop("member_a")), _clean(edge.pop("member_b")), **edge)
-    with replacing(path) as partial, partial.open("wb") as file:
+    with output_file(path) as partial, partial.open("wb") as file:
         nx.write_graphml(graph, file, named_key_ids=True)
     return {"nodes": graph.number_of_nodes(), "edges": graph.number_of_edges()}
 

@@ -12,6 +12,7 @@ from rollcall_cli.stages.documents.saved import find_classifier
 from rollcall_cli.stages.plan import listed
 from rollcall_cli.stages.single import run_single
 from rollcall_cli.workspace.engine import Outcome
+from rollcall_cli.workspace.outputs import input_files
 from rollcall_cli.workspace.workspace import Workspace
 
 
@@ -39,10 +40,8 @@ def run_classify(workspace: Workspace, reporter: Reporter, **given: Any) -> Outc
 def _label(workspace: Workspace, reporter: Reporter, stage: str, given: dict[str, Any]) -> Outcome:
     output, where = path_of(given.pop("output")), given["where"]
     if output:
+        input_files(path_of(given["file"]), path_of(given.get("test")))
         check_format(output)
-        for file in filter(None, (path_of(given["file"]), path_of(given.get("test")))):
-            if output.exists() and file.exists() and output.samefile(file):
-                raise UsageError(f"--output would overwrite {file}. Name another file.")
     given["where"] = [f"{key}={value}" for key, value in where.items()] if isinstance(where, Mapping) else listed(where)
     outcome = run_single(workspace, reporter, stage, **given)
     artifact = outcome.artifact

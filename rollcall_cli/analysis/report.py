@@ -6,6 +6,7 @@ from typing import Any
 import polars as pl
 
 from rollcall_cli.analysis.analyze import Analysis, analysis_of
+from rollcall_cli.analysis.export import write_page
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.evaluation.analyses.forecasts import rollcall_accuracy
 from rollcall_cli.evaluation.analyses.space import Space, ideal_space, model_space
@@ -16,7 +17,6 @@ from rollcall_cli.stages.common.loading import load_view
 from rollcall_cli.stages.common.provenance import fresh
 from rollcall_cli.stages.common.windows import Lineage, evaluations, latest_backtest, same_backtest
 from rollcall_cli.workspace.engine import require
-from rollcall_cli.workspace.files import write_text
 from rollcall_cli.workspace.workspace import Workspace
 
 _LISTED = 10
@@ -47,7 +47,7 @@ def write_report(workspace: Workspace, path: Path, reporter: Reporter = SILENT) 
         artifacts={stage: artifact.id for stage, artifact in window.items()},
         seed=window["train"].parameters["seed"] if "train" in window else None,
     )
-    write_text(path, report_page(findings))
+    write_page(report_page(findings), path)
     return {
         "output": str(path),
         "artifact": window["evaluate"].id,

@@ -13,6 +13,7 @@ from rollcall_cli.files.frames import PathLike
 from rollcall_cli.options import Selection
 from rollcall_cli.progress import Reporter
 from rollcall_cli.workspace.engine import require
+from rollcall_cli.workspace.outputs import check_output
 from rollcall_cli.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -48,6 +49,7 @@ def run_analysis(
             )
         if Path(graphml).is_dir():
             raise UsageError(f"{graphml} is a folder. Give --graphml a file.")
+        check_output(Path(graphml))
         require(workspace, "influence")
 
     from rollcall_cli.analysis.analyze import analyze_workspace
@@ -63,6 +65,8 @@ def run_analysis(
 
     if output:
         files = {f"{name}.csv": table for name, table in tables().items()}
+        for name in files:  # One refusal leaves the whole folder as it was.
+            check_output(Path(output, name))
         for name, table in files.items():
             write_table(table.lazy(), Path(output, name))
         reporter.note(f"Wrote {', '.join(files)} to {output}")

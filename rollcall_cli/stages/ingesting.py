@@ -1,22 +1,29 @@
 """What surrounds the `ingest` stage: its sources as paths, the corpus to add to, and the default split."""
 
+import os
 import re
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from rollcall_cli.errors import RollcallError, UsageError
 from rollcall_cli.files.frames import Table, as_file
 from rollcall_cli.progress import Reporter
 from rollcall_cli.stages.plan import make_options
 from rollcall_cli.stages.registry import STAGES
+from rollcall_cli.stages.remembered import last_options
 from rollcall_cli.stages.runner import run_stage
 from rollcall_cli.stages.single import run_single
-from rollcall_cli.workspace.artifact import DamagedError
+from rollcall_cli.workspace.artifact import Artifact, DamagedError
 from rollcall_cli.workspace.engine import Outcome, as_parameters, require
 from rollcall_cli.workspace.hashing import hash_path
+from rollcall_cli.workspace.outputs import ingested_files, input_files, record_ingested
+from rollcall_cli.workspace.references import pointers
 from rollcall_cli.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    import polars as pl
 
 Sources: TypeAlias = Table | Sequence[Table] | Mapping[str, Table]
 # A reader's advice may name one of these flags, which `ingest` has and `run` does not.
@@ -25,8 +32,11 @@ _INGEST_FLAG = re.compile(r"--(codes|columns|date-order|aliases|motions|max-unpa
 
 def ingest(
     workspace: Workspace, reporter: Reporter, sources: Sources, *, add: bool, force: bool, **given: Any
-) -> Outcome:
-    """Read the sources into the current corpus. `given` holds fields of `IngestOptions`, as the user gave them."""
+) -> tuple[Outcome, bool]:
+    """Read the sources into the current corpus, and say whether it has a split.
+
+    `given` holds fields of `IngestOptions`, as the user gave them.
+    """
     values = given | {
         "paths": _source_paths(workspace, sources),
         "columns": _as_flag_text(given["columns"], "+"),
@@ -34,24 +44,29 @@ def ingest(
         "aliases": _absolute(as_file(workspace, given["aliases"], "aliases", ("name", "member_id"))),
         "motions": _absolute(as_file(workspace, given["motions"], "motions", ("wording", "motion"))),
     }
-    values["base"] = _corpus_to_add_to(workspace, values) if add else None
-    return run_single(workspace, reporter, "ingest", force=force, **values)
+    if add:
+        require(workspace, "ingest")
+    with _one_at_a_time(workspace, values["paths"]):
+        values["base"] = _corpus_to_add_to(workspace, values) if add else None
+        outcome = _read_corpus(workspace, reporter, values, force=force)
+        return outcome, _make_default_split(workspace, reporter)
 
 
 def ingest_before_run(workspace: Workspace, reporter: Reporter, sources: Sources, chamber: str | None = None) -> None:
     """Ingest for a command that lacks `ingest`'s options. The same paths keep those they were last read with."""
     values: dict[str, Any] = {"paths": _source_paths(workspace, sources), "chamber": chamber}
-    with suppress(DamagedError):
-        current = workspace.current("ingest")
-        if current and _resolved(current.parameters["paths"]) == _resolved(values["paths"]):
-            values = dict(current.parameters)
-            values["base"] = values["base"] and _corpus_to_add_to(workspace, values)
-    try:
-        outcome = run_single(workspace, reporter, "ingest", **values)
-    except RollcallError as error:
-        if flag := _INGEST_FLAG.search(str(error)):
-            raise RollcallError(f"{error} Give {flag[0]} to `rollcall ingest`, then run this again.") from error
-        raise
+    with _one_at_a_time(workspace, values["paths"]):
+        last = last_options(workspace, "ingest")
+        if last and _resolved(last["paths"]) == _resolved(values["paths"]):
+            values = last
+            if "base" in last:
+                values["base"] = _corpus_to_add_to(workspace, values)
+        try:
+            outcome = _read_corpus(workspace, reporter, values)
+        except RollcallError as error:
+            if flag := _INGEST_FLAG.search(str(error)):
+                raise RollcallError(f"{error} Give {flag[0]} to `rollcall ingest`, then run this again.") from error
+            raise
     if outcome.reused:
         return
     summary = outcome.artifact.summary
@@ -62,7 +77,53 @@ def ingest_before_run(workspace: Workspace, reporter: Reporter, sources: Sources
         reporter.warn(f"Conflicts between sources: {count:,}. `rollcall ingest` on these paths lists them.")
 
 
-def make_default_split(workspace: Workspace, reporter: Reporter) -> bool:
+@contextmanager
+def _one_at_a_time(workspace: Workspace, paths: Sequence[str]) -> Iterator[None]:
+    """Wait for any other ingest to end. Two that added to the same corpus would each lose the other's records."""
+    input_files(*paths)  # A mistyped path should not leave a new, empty workspace behind.
+    with ExitStack() as stack:
+        if not workspace.exists() or os.access(workspace.root, os.W_OK):  # A read-only workspace cannot be changed.
+            stack.enter_context(workspace.lock("ingest", "current"))
+        yield
+
+
+def _read_corpus(workspace: Workspace, reporter: Reporter, values: dict[str, Any], *, force: bool = False) -> Outcome:
+    """Run the stage, put its files on the list that no output may replace, and say what the new corpus lacks."""
+    version, sources = pointers(workspace).get("ingest"), ingested_files(workspace)
+    outcome = run_single(workspace, reporter, "ingest", force=force, **values)
+    with suppress(OSError) if outcome.reused else nullcontext():  # A rerun works on a full or read-only disk.
+        read = input_files(*values["paths"], values.get("aliases"), values.get("motions"))
+        record_ingested(workspace, read, sources)
+    if version not in (None, outcome.artifact.id) and not values.get("base"):
+        with suppress(DamagedError):  # A damaged corpus could not be brought back anyway.
+            _warn_of_dropped(workspace, workspace.open("ingest", str(version)), outcome.artifact, reporter)
+    return outcome
+
+
+def _warn_of_dropped(workspace: Workspace, old: Artifact, new: Artifact, reporter: Reporter) -> None:
+    def lacking(table: str, *key: str) -> "pl.DataFrame":
+        return old.scan(table).select(key).join(new.scan(table), key, "anti").collect()
+
+    rollcalls = lacking("rollcalls", "rollcall_id", "date")
+    counts = {
+        "roll call": rollcalls.height,
+        "bill": lacking("bills", "bill_id").height,
+        "member": lacking("members", "member_id").height,
+    }
+    dropped = [f"{count:,} {what}{'s' * (count > 1)}" for what, count in counts.items() if count]
+    if rollcalls.height:
+        dropped[0] += f" ({rollcalls['date'].min()!s} to {rollcalls['date'].max()!s})"
+    elif (fewer := old.summary["ballots"] - new.summary["ballots"]) > 0:
+        dropped.append(f"{fewer:,} ballot{'s' * (fewer > 1)}")
+    if dropped:
+        restore = workspace.named_in(f"rollcall keep --restore {old.id}")
+        reporter.warn(
+            f"This replaced the earlier corpus, and dropped from it {', '.join(dropped)}. Until the next `gc`, "
+            f"`{restore}` brings it back. To have both, do that and then ingest these files with --add."
+        )
+
+
+def _make_default_split(workspace: Workspace, reporter: Reporter) -> bool:
     """Split a new corpus where its dates allow, and say whether it has a split. One that is still fresh is kept."""
     with suppress(RollcallError):
         require(workspace, "split")
@@ -94,7 +155,7 @@ def _corpus_to_add_to(workspace: Workspace, values: dict[str, Any]) -> str | Non
     current = require(workspace, "ingest")
     earlier = current.parameters.get("base")
     options = make_options("ingest", values | {"base": earlier})
-    if as_parameters(options) != as_parameters(make_options("ingest", current.parameters)):
+    if as_parameters(options) != as_parameters(make_options("ingest", last_options(workspace, "ingest"))):
         return current.id
     unchanged = [hash_path(path) for path in STAGES["ingest"].files(options)] == current.manifest.recipe.files
     return earlier if unchanged else current.id

@@ -1,7 +1,6 @@
 """Running one stage with the options that a user gave it. A value of None means "not given"."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any
 
 from rollcall_cli.files.frames import as_file
@@ -9,9 +8,10 @@ from rollcall_cli.models.catalog import name_of
 from rollcall_cli.options import Preset
 from rollcall_cli.progress import Reporter
 from rollcall_cli.stages.plan import make_options, portable
+from rollcall_cli.stages.registry import CHAIN
+from rollcall_cli.stages.remembered import stage_options
 from rollcall_cli.stages.runner import run_stage
 from rollcall_cli.stages.unused_options import warn_of_ignored
-from rollcall_cli.workspace.artifact import DamagedError
 from rollcall_cli.workspace.engine import Outcome
 from rollcall_cli.workspace.workspace import Workspace
 
@@ -30,9 +30,11 @@ def run_single(
     **values: Any,
 ) -> Outcome:
     """Run a stage on the current artifacts. `values` holds fields of its settings class."""
-    if preset is None and stage in ("ratio", "evaluate"):
-        preset = _preset_of_training(workspace)
-    options = make_options(stage, _given(workspace, values), preset)
+    given = _given(workspace, values)
+    if stage in CHAIN:
+        options = stage_options(workspace, stage, given, preset, reporter)
+    else:
+        options = make_options(stage, given, preset)
     outcome = run_stage(workspace, stage, options, force=force, reporter=reporter, own=own)
     announce(outcome, reporter)
     return outcome
@@ -44,7 +46,7 @@ def run_train(
     """Run `train` with a model's name or a Python object, and warn of options that the model does not read."""
     own = None if isinstance(model, str) else model
     given = _given(workspace, values | {"model": model if own is None else name_of(own)})
-    warn_of_ignored(make_options("train", given), {"train": given}, reporter)
+    warn_of_ignored(stage_options(workspace, "train", given, preset), {"train": given}, reporter)
     return run_single(workspace, reporter, "train", force=force, preset=preset, own=own, **given)
 
 
@@ -68,10 +70,3 @@ def _given(workspace: Workspace, values: Mapping[str, Any]) -> dict[str, Any]:
     """Drop what was not given, and turn each table into a file with an absolute path."""
     given = {name: value for name, value in values.items() if value is not None}
     return portable(given | {name: as_file(workspace, given[name], name) for name in _TABLES if name in given})
-
-
-def _preset_of_training(workspace: Workspace) -> Preset | None:
-    with suppress(DamagedError):  # The stage reports the damage itself, if it turns out to need the model.
-        if trained := workspace.current("train"):
-            return trained.parameters["preset"]
-    return None

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from rollcall_cli.analysis.export import check_page
+from rollcall_cli.analysis.export import check_page, write_page
 from rollcall_cli.data.known import Told
 from rollcall_cli.errors import RollcallError, UnknownBillError, UsageError
 from rollcall_cli.files.frames import PathLike, Table, path_of
@@ -17,7 +17,6 @@ from rollcall_cli.whip.pins import Positions, parse_positions
 from rollcall_cli.whip.session import Session
 from rollcall_cli.whip.user_tables import read_bills, read_pins, read_seating
 from rollcall_cli.workspace.engine import require
-from rollcall_cli.workspace.files import write_text
 from rollcall_cli.workspace.outputs import input_files
 from rollcall_cli.workspace.workspace import Workspace
 
@@ -134,7 +133,7 @@ class Predictor:
         defaults = request.Question(assume=assume or "scheduled")
         day_in_week = request.parse_day(week, "--week") if week else None
         if schedule is None:
-            schedule = find_schedule(day_in_week, ingest, chamber, reporter)
+            (schedule,) = input_files(find_schedule(day_in_week, ingest, chamber, reporter))
         listed = schedules.floor_schedule(path, defaults) if (path := path_of(schedule)) else None
         listed = listed or schedules.table_schedule(*read_bills(schedule, "schedule", reporter), defaults)
         listed = listed.of_week(day_in_week, chamber)
@@ -170,7 +169,7 @@ class Predictor:
         return self._last[1]
 
     def _write_page(self, path: PathLike, page: str) -> None:
-        write_text(Path(path), page)
+        write_page(page, Path(path))
         self._reporter.note(f"Wrote {path}")
 
 
@@ -185,11 +184,11 @@ def _check_one_or_many(question: request.Question, file: Table | None, html: Pat
 
 
 def _check(html: PathLike | None, top: int, *tables: Any) -> None:
-    if html:
-        check_page(Path(html), "--html")
     if top < 0:
         raise UsageError(f"--top cannot be {top!r}. Give how many members to list.")
     input_files(*map(path_of, tables))
+    if html:
+        check_page(Path(html), "--html")
 
 
 def _offer_titles(session: Session, wanted: str) -> None:

@@ -1,6 +1,7 @@
 """Writing the files that a user asks for, and never over a file that was read.
 
-A command passes each file that it reads through `input_files`, and each that it writes through `output_file`.
+`calls.command` runs every command inside `protecting_inputs`. The command passes each file that it reads through
+`input_files`, and each that it writes through `output_file`.
 """
 
 import json
@@ -8,6 +9,7 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
@@ -18,7 +20,14 @@ from rollcall_cli.workspace.files import replacing, write_text
 from rollcall_cli.workspace.hashing import INGESTED_LIST, WORKSPACE_ENTRIES, files_in
 from rollcall_cli.workspace.workspace import Workspace
 
-_inputs: ContextVar[set[Path] | None] = ContextVar("inputs", default=None)
+
+@dataclass(frozen=True)
+class _Command:
+    root: Path  # of its workspace
+    inputs: set[Path] = field(default_factory=set)
+
+
+_command: ContextVar[_Command | None] = ContextVar("command", default=None)
 
 
 class _Ingested(msgspec.Struct):
@@ -29,14 +38,13 @@ class _Ingested(msgspec.Struct):
 
 
 @contextmanager
-def tracking_inputs() -> Iterator[None]:
-    """Remember what `input_files` is given until the outermost such block ends. Every command runs inside one."""
-    outer = _inputs.get()
-    token = _inputs.set(set() if outer is None else outer)
+def protecting_inputs(root: Path) -> Iterator[None]:
+    """Have `output_file` protect what is read inside this block, and the sources of the workspace at `root`."""
+    token = _command.set(_Command(root))
     try:
         yield
     finally:
-        _inputs.reset(token)
+        _command.reset(token)
 
 
 def input_files(*names: str | os.PathLike[str] | None) -> list[Path]:
@@ -45,30 +53,31 @@ def input_files(*names: str | os.PathLike[str] | None) -> list[Path]:
     for path in paths:
         if not path.exists():
             raise RollcallError(f"{path} does not exist. Check the path.")
-    if (inputs := _inputs.get()) is not None:
-        inputs.update(path.absolute() for path in paths)
+    if command := _command.get():
+        command.inputs.update(path.absolute() for path in paths)
     return paths
 
 
 @contextmanager
-def output_file(workspace: Workspace, path: Path) -> Iterator[Path]:
+def output_file(path: Path) -> Iterator[Path]:
     """Yield a path to write to. What is written there takes the place of `path` if the block ends well."""
-    check_output(workspace, path)
+    check_output(path)
     with replacing(path) as partial:
         yield partial
 
 
-def check_output(workspace: Workspace, path: Path) -> None:
+def check_output(path: Path) -> None:
     """Refuse to replace a file that was read. Call it before long work too, so that the refusal comes at once."""
     # Resolving first matters for a path such as new/../votes.csv, which names a file although `new` does not exist.
-    target, root = path.resolve(), workspace.root.resolve()
-    if not target.is_file():
+    target, command = Path(os.path.realpath(path)), _command.get()
+    if command is None or not target.is_file():
         return
+    root = command.root.resolve()
     if any(target.is_relative_to(root / entry) for entry in WORKSPACE_ENTRIES):
         reason = "it is one of the workspace's own files"
-    elif _is_among(target, _files_of(_inputs.get() or ())):
+    elif _is_among(target, _files_of(command.inputs)):
         reason = "this command reads it"
-    elif _is_among(target, ingested_files(workspace)):
+    elif _is_among(target, ingested_files(Workspace(root))):
         reason = "`ingest` read it"
     else:
         return

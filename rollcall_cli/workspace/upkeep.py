@@ -1,6 +1,5 @@
 """`status`, `keep`, `gc` and `mend`. Each function returns the summary that its command prints."""
 
-import re
 import shlex
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
@@ -16,7 +15,7 @@ from rollcall_cli.workspace.inventory import RESULTS, describe, find_keys, is_re
 from rollcall_cli.workspace.references import needs, pointers, readable
 from rollcall_cli.workspace.status import stage_states
 from rollcall_cli.workspace.verify import Checked, check_workspace, remake
-from rollcall_cli.workspace.workspace import Workspace, default_root
+from rollcall_cli.workspace.workspace import Workspace
 
 
 def status(workspace: Workspace) -> dict[str, Any]:
@@ -34,7 +33,7 @@ def verify(workspace: Workspace, damaged_forecasts: Collection[Path]) -> dict[st
         else:
             files.append(Checked("ledger", path))
     faults = [
-        vars(file) | {"path": str(file.path), "mend": _naming_the_workspace(workspace, file.mend)}
+        vars(file) | {"path": str(file.path), "mend": workspace.named_in(file.mend)}
         for file in files
         if file.fault and file.mend
     ]
@@ -131,13 +130,5 @@ def _warn_of_damage(workspace: Workspace, reporter: Reporter, artifacts: Iterabl
         try:
             artifact.verify()
         except DamagedError:
-            remedy = _naming_the_workspace(workspace, f"rollcall mend {artifact.key}")
+            remedy = workspace.named_in(f"rollcall mend {artifact.key}")
             reporter.warn(f"{artifact.key} is damaged. `{remedy}` makes it again.")
-
-
-def _naming_the_workspace(workspace: Workspace, commands: str) -> str:
-    """Add --workspace to suggested commands unless this is the default one, so that they cannot act on another."""
-    if workspace.root.resolve() == default_root().resolve():
-        return commands
-    flag = shlex.join(["--workspace", str(workspace.root)])
-    return re.sub(r"^rollcall|(?<= && )rollcall(?= gc$)", lambda match: f"rollcall {flag}", commands)

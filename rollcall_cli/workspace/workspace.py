@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -49,6 +50,13 @@ class Workspace:
 
     def exists(self) -> bool:
         return (self.root / "workspace.json").exists() or (self.root / "current" / "ingest").is_file()
+
+    def named_in(self, commands: str) -> str:
+        """Add --workspace to suggested commands unless this is the default one, so that they cannot act on another."""
+        if self.root.resolve() == default_root().resolve():
+            return commands
+        flag = shlex.join(["--workspace", str(self.root)])
+        return re.sub(r"^rollcall|(?<= && )rollcall(?= gc$)", lambda match: f"rollcall {flag}", commands)
 
     def folder(self, stage: str) -> Path:
         return self.root / "artifacts" / stage

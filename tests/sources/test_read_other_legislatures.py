@@ -132,7 +132,9 @@ def test_legiscan_json_reads_like_its_tables():
             "WY/people/1.json": json.dumps({"person": sponsors[1]}),
         }
     )
-    assert result.rows("rollcalls", "chamber bill_id passed") == [("wy-senate", "sf7-wy3", None)]  # the flag is not read
+    assert result.rows("rollcalls", "chamber bill_id passed") == [
+        ("wy-senate", "sf7-wy3", None)
+    ]  # the flag is not read
     assert result.rows("ballots", "member_id choice party") == [("1", "yea", "D"), ("2", "nay", "R")]
     assert result.only("bills")["sponsor_id"] == "1"
 

@@ -40,8 +40,8 @@ def test_a_stage_and_run_keep_options_by_one_rule(ingested, command):
 
 def test_a_preset_gives_what_it_would_in_a_new_workspace(demo, ingested, tmp_path):
     demo("export", "similarity", "-o", tmp_path / "own.csv")
-    demo("influence", "--n", 70)
     demo("ratio", "--oracle")
+    demo("influence", "--n", 70)
     demo("similarity", "--from", tmp_path / "own.csv")
     demo("train", "--model", "joint-gcn", "--graph", "none", "--margin", 2, "--epochs", 1)
     paper = ("--preset", "paper", "--vectors", "corpus", "--encoder", "learned")
