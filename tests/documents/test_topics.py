@@ -201,5 +201,5 @@ def test_wrong_calls_are_refused(cli, jsonl, english):
         assert f"one class of label, 'same', and {flags[0]} needs" in cli.error("topics", path, "--clusters", 2, *flags)
     assert "--alpha" in cli.error("topics", path, "--alpha", 2, status=2)
     assert "--voted" in cli.error("topics", path, "--voted", status=2)
-    assert "overwrite" in cli.error("topics", path, "-o", path, status=2)
+    assert "this command reads it" in cli.error("topics", path, "-o", path)
     assert "rollcall ingest" in cli.error("topics")
