@@ -36,6 +36,8 @@ ADDED_SUMMARY_KEYS: dict[str, dict[str, Any]] = {
 }
 # By stage and option, the values that an option with a list of values no longer takes.
 REMOVED_VALUES = {("train", "without"): {"text-stages"}}
+# The first version of `ingest` that dated summaries and cosponsors by when they were known.
+FIRST_WITH_TRUE_DATES = 5
 # The first release cached encoded texts in files of this name. Nothing reads them now, so `gc` deletes them.
 OLD_CACHE_ENTRY = re.compile(r"[0-9a-f]{32}\.npy")
 
@@ -56,7 +58,24 @@ def corpus_tables(ingest: Artifact) -> dict[str, pl.LazyFrame]:
             if column not in written
         }
         tables[name] = table.with_columns(**lacking).select(*schema) if lacking else table
-    return tables
+    return _without_false_dates(tables) if ingest.manifest.recipe.stage_version < FIRST_WITH_TRUE_DATES else tables
+
+
+def _without_false_dates(tables: dict[str, pl.LazyFrame]) -> dict[str, pl.LazyFrame]:
+    """Keep forecasts from reading what was dated too early. The rows themselves stay.
+
+    Congress's summaries were dated by the action that they describe, and a state bill's cosponsors by its introduction.
+    """
+    import polars as pl
+
+    of_congress = pl.col("bill_id").str.contains(r"^(hr|s|[hs](j|con)?res)\d+-\d{1,3}$")
+    state_terms = tables["rollcalls"].filter(pl.col("source").is_in(["legiscan", "openstates"])).select("term").unique()
+    state_bills = tables["bills"].join(state_terms, on="term").select("bill_id", undated=True)
+    cosponsors = tables["cosponsors"].join(state_bills, on="bill_id", how="left", maintain_order="left")
+    return tables | {
+        "summaries": tables["summaries"].with_columns(pl.col("latest_only") | of_congress),
+        "cosponsors": cosponsors.with_columns(joined=pl.when(pl.col("undated").is_null()).then("joined")).drop("undated"),
+    }
 
 
 def view_tables(split: Artifact) -> dict[str, pl.DataFrame]:
