@@ -83,7 +83,9 @@ def _seat(corpus: Corpus, agenda: pl.DataFrame, period: Period) -> View:
     choices = np.full((n_train, members.height), -1, np.int8)
     known = row < n_train
     choices[row[known], column[known]] = seats["class"].to_numpy()[known]
-    side, governing = _sides(period, agenda["date"], parties.to_list(), party, choices)
+    affinity = party_affinity(choices, party[:n_train], len(parties))
+    affinity[_caucuses(corpus, period, agenda["date"][-1], members, parties)] = np.inf
+    side, governing = find_sides(party, affinity, _casting_votes(period, agenda["date"], parties.to_list()))
     unsigned = np.zeros(party.shape, bool)
     return View(period, agenda, members, parties.to_list(), party, side, governing, unsigned, choices, pl.DataFrame())
 
@@ -114,6 +116,7 @@ def with_upcoming(
 
     party, choices = widen(view.party, -1), widen(view.choices, -1)
     affinity = party_affinity(choices, party, len(parties))
+    affinity[_caucuses(corpus, period, upcoming["date"][-1], members, pl.Series(parties))] = np.inf
     side, governing = find_sides(seats, affinity, _casting_votes(period, upcoming["date"], parties), view.governing[-1])
     agenda = with_changes(describe(corpus, rollcalls, period), upcoming)
     agenda = _add_earlier_votes(corpus, agenda, _names(parties, governing), period)
@@ -185,11 +188,15 @@ def _members(corpus: Corpus, seen: pl.DataFrame, chamber: str) -> pl.DataFrame:
     return listed.select("member_id", name=pl.coalesce("name", "member_id"), state=pl.coalesce("then", "state"))
 
 
-def _sides(
-    period: Period, dates: pl.Series, parties: list[str], party: np.ndarray, choices: np.ndarray
+def _caucuses(
+    corpus: Corpus, period: Period, day: dt.date, members: pl.DataFrame, parties: pl.Series
 ) -> tuple[np.ndarray, np.ndarray]:
-    affinity = party_affinity(choices, party[: len(choices)], len(parties))
-    return find_sides(party, affinity, _casting_votes(period, dates, parties))
+    """Return the places of the members whom a roster seats with a party, and the places of those parties."""
+    stated = corpus.terms.filter(pl.col("caucus").is_not_null(), pl.col("start") <= day, chamber=period.chamber)
+    latest = stated.sort("start").unique("member_id", keep="last").collect()
+    member, party = positions(latest["member_id"], members["member_id"]), positions(latest["caucus"], parties)
+    found = (member >= 0) & (party >= 0)
+    return member[found], party[found]
 
 
 def _casting_votes(period: Period, dates: pl.Series, parties: list[str]) -> list[int]:

@@ -79,6 +79,7 @@ SCHEMAS: dict[str, pl.Schema] = {
             "party": pl.String(),
             # True where no roster gives the dates, which are then those of the first and last ballot.
             "from_rolls": pl.Boolean(),
+            "caucus": pl.String(),  # the party that an independent sits with, where a roster says so
         }
     ),
     # Who sat on each committee when the source was saved. It has no dates.

@@ -30,6 +30,7 @@ class Service(msgspec.Struct, frozen=True):
     state: str | None
     party: str | None
     district: str | None = None
+    caucus: str | None = None  # the party that an independent sits with
 
 
 class Person(msgspec.Struct):

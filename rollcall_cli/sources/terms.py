@@ -19,10 +19,10 @@ _NEXT_LEGISLATURE = dt.timedelta(days=731)
 def roster_terms(collector: Collector, directory: Directory, renamed: dict[str, str]) -> pl.DataFrame:
     """The dated `service` of the people read. A term that is read again replaces the earlier one."""
     rows = [
-        (directory.member_ids[person.scheme, person.id], s.chamber, s.start, s.end, s.state, s.district, s.party, False)
+        (member_id, s.chamber, s.start, s.end, s.state, s.district, s.party, False, s.caucus)
         for person in collector.people
         for s in person.service
-        if s.start != dt.date.min
+        if s.start != dt.date.min and (member_id := directory.member_ids[person.scheme, person.id])
     ]
     terms = pl.DataFrame(rows, _SCHEMA, orient="row")
     if collector.earlier is not None:
@@ -56,10 +56,10 @@ def with_terms_from_rolls(
             district = districts.get((key, term)) if chamber == "house" else None
         else:
             district = mention.district or (person.district if chamber == last_chamber[key] else None)
-        rows.append((directory.member_ids[key], chamber, start, end, state, district, party, True, term))
+        rows.append((directory.member_ids[key], chamber, start, end, state, district, party, True, None, term))
     rolled = (
         pl.DataFrame(rows, {**_SCHEMA, "term": pl.String()}, orient="row")
-        .group_by("member_id", "chamber", "term", *_SEAT, "from_rolls")
+        .group_by("member_id", "chamber", "term", *_SEAT, "from_rolls", "caucus")
         .agg(pl.col("start").min(), pl.col("end").max())
         .select(_SCHEMA.names())
         .with_row_index()

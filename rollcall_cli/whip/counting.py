@@ -64,7 +64,9 @@ class Ballot:
     @cached_property
     def _benches(self) -> dict[str, np.ndarray]:
         """The places of each party's counted members, the largest party first."""
-        counted = self.seated.with_row_index("place").filter(self.joint.rule.counted).group_by("party").agg("place")
+        counted = (
+            self.seated.with_row_index("place").filter(self.joint.rule.counted).group_by(party="caucus").agg("place")
+        )
         ordered = counted.sort(pl.col("place").list.len(), "party", descending=[True, False])
         return {party: np.array(places) for party, places in ordered.rows()}
 
@@ -133,7 +135,9 @@ class Ballot:
             return []
         notes, chances = [], count.probabilities
         for party, position in told.positions.items():
-            yeas, nays = chances[self._benches.get(party, [])][:, [YEA, NAY]].sum(axis=0)
+            yeas, nays = chances[self._benches.get(party, (self.seated["party"] == party).to_numpy())][
+                :, [YEA, NAY]
+            ].sum(axis=0)
             if {"yea": yeas < nays, "nay": nays < yeas, "split": min(yeas, nays) < (yeas + nays) / 4}[position]:
                 notes.append(
                     f"Caution: the pins outweigh --position {party}={position}. "

@@ -1,7 +1,6 @@
 """Writing a user's question as a roll call, so that it is read as any other is."""
 
 import datetime as dt
-import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -16,13 +15,11 @@ from rollcall_cli.errors import RollcallError
 from rollcall_cli.sources.conventions import congress
 from rollcall_cli.sources.conventions.motions import is_rule
 from rollcall_cli.sources.linking.lookup import find_bill, find_member
+from rollcall_cli.whip.procedure import check_motion, commonest, usual_threshold
 from rollcall_cli.whip.request import Question
 from rollcall_cli.whip.seating import Roster
 
-_NOMINATION = re.compile(r"\bnominat|, of [\w ]+, to be |^[^,]+ to be (an? |the )?[A-Z]|^Nominat")
-_MAJORITY_CLOTURE = dt.date(2013, 11, 21)
 _DRAFT = "(draft)"
-_CONSTITUTIONAL = re.compile(r"proposing an? .*amendment to the constitution", re.IGNORECASE)
 _OF_BILL = ("bill_id", "term", "measure_type", "introduced", "title", "short_title", "sponsor_id")
 _DATED = (("summaries", "date"), ("actions", "date"), ("cosponsors", "joined"), ("cosponsors", "withdrawn"))
 
@@ -70,6 +67,7 @@ class Drafter:
             question.motion or _usual_motion(view, record),
             question.text and question.text[:SUMMARY_CHARACTERS],
         )
+        check_motion(view, motion)
         if motion == "amendment":
             changes["purpose"] = text
             if not text and view.agenda["purpose"].count():
@@ -120,17 +118,15 @@ class Drafter:
         if (motion, measure_type) not in self._questions:
             alike = self.view.agenda.select("motion", "measure_type", "question").filter(motion=motion)
             same_type = alike.filter(pl.col("measure_type").eq_missing(measure_type))
-            self._questions[motion, measure_type] = _commonest(same_type if same_type.height else alike, "question")
+            self._questions[motion, measure_type] = commonest(same_type if same_type.height else alike, "question")
         return self._questions[motion, measure_type]
 
     def _threshold(
         self, question: Question, record: dict[str, Any], motion: str, day: dt.date, notes: list[str]
     ) -> dict[str, Any]:
         period = self.view.period
-        threshold, base = _usual_threshold(self.view, motion, record)
+        threshold, base = usual_threshold(self.view, motion, question.wording, record, day)
         if motion == "cloture" and period.us_congress and not question.threshold:
-            if _NOMINATION.search(record["title"] or "") and day >= _MAJORITY_CLOTURE:
-                threshold, base = "1/2", "voting"
             notes.append(
                 f"Cloture is taken to need {threshold}: 3/5 on legislation, 1/2 on a nomination. See --threshold."
             )
@@ -181,7 +177,7 @@ class Drafter:
         """Return a bill's record, and what must be added to it because the corpus lacks it."""
         blank, agenda = dict.fromkeys(_OF_BILL), self.view.agenda
         if bill_id is None:
-            usual = _commonest(agenda.filter(pl.col("motion").is_in(["passage", "other"])), "measure_type")
+            usual = commonest(agenda.filter(pl.col("motion").is_in(["passage", "other"])), "measure_type")
             return blank | {"bill_id": _DRAFT, "term": agenda["term"][-1], "measure_type": usual}, {}
         if (place := self._bills["bill_id"].index_of(bill_id)) is not None:
             record = self._bills.row(place, named=True)
@@ -198,13 +194,8 @@ class Drafter:
                 f"Nothing was known of {bill_id} on {day}. Give a later --date, or --title instead of --bill."
             )
         notes.append(f"The corpus has no record of {bill_id}, so the forecast rests on its roll calls' subject.")
-        subject = _commonest(mentions.filter(pl.col("motion") != "amendment"), "subject")
+        subject = commonest(mentions.filter(pl.col("motion") != "amendment"), "subject")
         return blank | mentions.select("bill_id", "term", "measure_type").row(-1, named=True), {"title": subject}
-
-
-def _commonest(table: pl.DataFrame, column: str) -> Any:
-    modes = table[column].drop_nulls().mode().sort()
-    return modes[0] if len(modes) else None
 
 
 def _usual_motion(view: View, record: dict[str, Any]) -> str:
@@ -212,15 +203,3 @@ def _usual_motion(view: View, record: dict[str, Any]) -> str:
     if "rule" in motions and record["measure_type"] == "hres" and is_rule(record["title"]):
         return "rule"
     return "other" if "other" in motions and "passage" not in motions else "passage"
-
-
-def _usual_threshold(view: View, motion: str, record: dict[str, Any]) -> tuple[str, str]:
-    if view.period.us_congress:
-        if motion == "passage" and _CONSTITUTIONAL.search(record["title"] or ""):
-            return "2/3", "voting"
-        return congress.threshold(None, view.period.chamber, motion)[:2]
-    alike = view.agenda.filter(motion=motion)
-    if alike.is_empty():
-        return congress.threshold(None, "", motion)[0], _commonest(view.agenda, "threshold_base")
-    threshold = _commonest(alike, "threshold")
-    return threshold, _commonest(alike.filter(pl.col("threshold") == threshold), "threshold_base")

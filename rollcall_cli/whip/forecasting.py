@@ -29,7 +29,7 @@ from rollcall_cli.whip.caveats import cautions, caveats
 from rollcall_cli.whip.counting import Ballot, check_told
 from rollcall_cli.whip.drafting import Drafter, Upcoming
 from rollcall_cli.whip.request import Question
-from rollcall_cli.whip.seating import Roster
+from rollcall_cli.whip.seating import Roster, caucuses
 from rollcall_cli.whip.similar import results_of, similar_bills
 from rollcall_cli.workspace.engine import Outcome, require
 from rollcall_cli.workspace.workspace import Workspace
@@ -119,6 +119,7 @@ class Counter:
         seated = seated.select("member_id", "name", "party", "state", "district").with_columns(
             newcomer=~made.evidence.has_record[index, view.seated[row]]
         )
+        seated = seated.with_columns(caucus=caucuses(view, row, seated))
         wanted = vote.assume or ("as-it-stands" if standing.unchosen(view, row) else "scheduled")
         forced = wanted == "as-it-stands" and vote.motion in ON_THE_BILL
         assumes = "as-it-stands" if forced else "scheduled"

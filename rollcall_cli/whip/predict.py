@@ -50,6 +50,7 @@ def make_question(
         cosponsors=tuple(cosponsors),
         mover=mover,
         motion=request.parse_motion(motion) if motion else None,
+        wording=motion or "",
         threshold=None if threshold is None else request.parse_threshold(str(threshold)),
         base=base,
         assume=assume,

@@ -2,13 +2,12 @@
 
 import datetime as dt
 import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
+from rollcall_cli.data.thresholds import parse_fraction
 from rollcall_cli.data.vocabulary import MOTIONS, THRESHOLD_BASES
 from rollcall_cli.errors import RollcallError, UsageError
 from rollcall_cli.files.archives import Unpacker
@@ -27,8 +26,6 @@ SYNONYMS = {
     "base": "threshold_base",
     "assume": "assumes",
 }
-_THRESHOLDS = {"majority": "1/2", "simple": "1/2", "half": "1/2", "50%+1": "1/2", "threefifths": "3/5"}
-_THRESHOLDS |= {"twothirds": "2/3", "threefourths": "3/4", "threequarters": "3/4"}
 
 
 @dataclass(frozen=True)
@@ -42,6 +39,7 @@ class Question:
     cosponsors: tuple[str, ...] = ()
     mover: str | None = None
     motion: str | None = None
+    wording: str = ""  # the motion as it was typed, which may say more than its name
     threshold: str | None = None
     base: str | None = None
     assume: str | None = None  # `scheduled` or `as-it-stands`; None lets the bill's backing decide
@@ -70,24 +68,13 @@ def parse_motion(text: str) -> str:
 
 
 def parse_threshold(text: str) -> str:
-    spelled = re.sub(r"\s|(?<=[a-z])-", "", unicodedata.normalize("NFKC", text).lower())
-    spelled = re.sub(r"(?<=.)(majority|vote)$|(?<=\d)(rd|th)s?", "", spelled).replace("⁄", "/").replace(",", ".")
-    spelled = _THRESHOLDS.get(spelled, spelled)
-    scale = 100 if spelled.endswith("%") else 1
-    number = re.fullmatch(r"(\d+/[1-9]\d*|\d+|\d*\.(\d+))%?", spelled[:40])
-    fraction = Fraction(number[1]) / scale if number else Fraction(0)
-    # A spreadsheet shows 2/3 as 0.666666667 or 66.7%.
-    last_digit = Fraction(1, scale * 10 ** len((number and number[2]) or ""))
-    if last_digit <= Fraction(1, 1000) and abs((simple := fraction.limit_denominator(12)) - fraction) < max(
-        last_digit, Fraction(1, 10**9)
-    ):
-        fraction = simple
-    if not 0 < fraction <= 1 or fraction.denominator > 10_000:
+    try:
+        return parse_fraction(text)
+    except ValueError:
         raise UsageError(
             f"The threshold cannot be {text!r}. Give a fraction such as 1/2 or 2/3; "
             "60 of 100 seats is --threshold 3/5 --base seats."
-        )
-    return f"{fraction.numerator}/{fraction.denominator}"
+        ) from None
 
 
 def read_text(path: Path) -> str:
@@ -122,6 +109,7 @@ def question_of(row: Mapping[str, Any], defaults: Question) -> Question:
             cosponsors=tuple(filter(None, map(str.strip, re.split(r"[;|\n]", row["cosponsors"] or "")))),
             mover=row["mover_id"],
             motion=parse_motion(row["motion"]) if row["motion"] else defaults.motion,
+            wording=row["motion"] or defaults.wording,
             threshold=parse_threshold(row["threshold"]) if row["threshold"] else defaults.threshold,
             base=parse_choice(row["base"], THRESHOLD_BASES, "base") or defaults.base,
             assume=parse_choice(row["assume"], ASSUMPTIONS, "assume") or defaults.assume,

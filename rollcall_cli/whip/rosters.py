@@ -13,7 +13,7 @@ from rollcall_cli.sources.conventions.congress import party_code
 from rollcall_cli.sources.linking.lookup import NoSuchMemberError, state_code
 from rollcall_cli.sources.linking.names import without_title, words
 from rollcall_cli.whip.naming import MEMBER_COLUMNS, Names, is_vacant, party_named
-from rollcall_cli.whip.seating import NEARLY_ALL, SCHEMA, Roster, delegates_among, seats_to_beat
+from rollcall_cli.whip.seating import NEARLY_ALL, SCHEMA, Roster, delegates_among, members_on, seats_to_beat
 
 COLUMNS = f"{MEMBER_COLUMNS} committee"
 SYNONYMS = {"member_id": "id", "committee": "committees committee_name committee_assignments"}
@@ -36,7 +36,7 @@ def roster_of(rows: Sequence[Row], name: str, corpus: Corpus, view: View) -> Ros
 
 def identify(rows: Sequence[Row], name: str, corpus: Corpus, view: View) -> tuple[pl.DataFrame, list[str]]:
     """Return the members and notes on them. A row that fits nobody the model knows is a newcomer, and needs a party."""
-    everyone = corpus.members.collect()
+    everyone = members_on(corpus, view.period.chamber, view.period.test_start)
     voted = view.members.select("member_id", "name", "state", party=pl.Series(view.parties).gather(view.usual_party))
     known = voted.join(everyone.select("member_id", "district"), on="member_id", how="left").to_dicts()
     # Most of the corpus's people left long ago, so only an id can mean one of them.

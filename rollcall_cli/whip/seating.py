@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
+from rollcall_cli.data.blocs import GOVERNING
 from rollcall_cli.data.corpus import Corpus
 from rollcall_cli.data.view import UNKNOWN_PARTY, View
 from rollcall_cli.data.vocabulary import NOT_VOTING
@@ -51,6 +52,19 @@ def delegates_among(view: View, members: pl.DataFrame) -> list[str]:
     return members.filter(pl.col("state").is_in([*TERRITORIES, "XX"]))["member_id"].to_list()
 
 
+def caucuses(view: View, row: int, seated: pl.DataFrame) -> pl.Series:
+    """The party that each member is counted with. In Congress an independent sits with the party on their side.
+
+    One who has never voted has no side yet, unless a roster has put them with the majority.
+    """
+    if not view.period.us_congress or view.governing[row] < 0:
+        return seated["party"]
+    sides = seated.with_columns(side=view.side[row, view.columns(seated["member_id"])])
+    is_independent, has_side = pl.col("party") == "I", ~pl.col("newcomer") | (pl.col("side") == GOVERNING)
+    largest = pl.col("party").mode().sort().first().over("side")
+    return sides.select(pl.when(is_independent & has_side).then(largest).otherwise("party")).to_series()
+
+
 def seats_to_beat(view: View, filled: int, vacancies: int) -> int | None:
     """Congress counts its sworn members, and Michigan those "elected and serving". Elsewhere a vacancy counts."""
     filled_only = view.period.us_congress or view.period.chamber.startswith(("mi-", "us-"))
@@ -74,7 +88,7 @@ def latest_roll(corpus: Corpus, view: View, day: dt.date) -> Roster:
     listed = rolls.party >= 0
     first, latest = listed.argmax(axis=0), len(listed) - 1 - listed[::-1].argmax(axis=0)
     ids = np.array(rolls.member_ids)
-    is_delegate = np.isin(ids, delegates_among(view, _described(corpus, pl.DataFrame({"member_id": ids}))))
+    is_delegate = np.isin(ids, delegates_among(view, _described(corpus, view, pl.DataFrame({"member_id": ids}), day)))
     # Everyone is a member from their first roll to their last, whether or not the rolls between list them.
     row = np.arange(len(listed))[:, None]
     seats = int(((first <= row) & (row <= latest))[:, ~is_delegate].sum(axis=1).max())
@@ -113,7 +127,7 @@ def latest_roll(corpus: Corpus, view: View, day: dt.date) -> Roster:
             )
     if terms.height:
         members = _with_terms(corpus, view, members, terms, day)
-    members = _described(corpus, members)
+    members = _described(corpus, view, members, day)
     delegates = delegates_among(view, members)
     if not is_delegate.any():  # some Congresses give them no vote on the floor at all
         members, delegates = members.filter(~pl.col("member_id").is_in(delegates)), []
@@ -186,9 +200,25 @@ def _with_terms(corpus: Corpus, view: View, members: pl.DataFrame, terms: pl.Dat
     return both.select("member_id", party.alias("party"), "state", "district")
 
 
-def _described(corpus: Corpus, members: pl.DataFrame) -> pl.DataFrame:
+def members_on(corpus: Corpus, chamber: str, day: dt.date) -> pl.DataFrame:
+    """Return the corpus's members, each with the state and district of the seat that they had last taken by `day`."""
+    begun = corpus.terms.filter(pl.col("start") <= day, chamber=chamber).sort("start").unique("member_id", keep="last")
+    seats = begun.select("member_id", "start", state_then="state", district_then="district")
+    has_moved = corpus.terms.filter(pl.col("start") > day).select("member_id", has_moved=True).unique()
+    # A member's own row holds their last district, which is no guide to an earlier one.
+    last_district = pl.when(pl.col("start").is_null() | pl.col("has_moved").is_null()).then("district")
+    return (
+        corpus.members.join(seats, on="member_id", how="left")
+        .join(has_moved, on="member_id", how="left")
+        .with_columns(state=pl.coalesce("state_then", "state"), district=pl.coalesce("district_then", last_district))
+        .select(*SCHEMA)
+        .collect()
+    )
+
+
+def _described(corpus: Corpus, view: View, members: pl.DataFrame, day: dt.date) -> pl.DataFrame:
     """Fill in names, and the state and district of those whose term does not give them."""
     members = members.with_columns(pl.lit(None, pl.String).alias(name) for name in SCHEMA if name not in members)
-    known = members.join(corpus.members.collect(), on="member_id", how="left", suffix="_known")
+    known = members.join(members_on(corpus, view.period.chamber, day), on="member_id", how="left", suffix="_known")
     filled = known.with_columns(pl.coalesce(name, f"{name}_known") for name in ("name", "state", "district"))
     return filled.with_columns(name=pl.coalesce("name", "member_id")).select(*SCHEMA).sort("member_id")

@@ -74,7 +74,9 @@ def _without_false_dates(tables: dict[str, pl.LazyFrame]) -> dict[str, pl.LazyFr
     cosponsors = tables["cosponsors"].join(state_bills, on="bill_id", how="left", maintain_order="left")
     return tables | {
         "summaries": tables["summaries"].with_columns(pl.col("latest_only") | of_congress),
-        "cosponsors": cosponsors.with_columns(joined=pl.when(pl.col("undated").is_null()).then("joined")).drop("undated"),
+        "cosponsors": cosponsors.with_columns(joined=pl.when(pl.col("undated").is_null()).then("joined")).drop(
+            "undated"
+        ),
     }
 
 

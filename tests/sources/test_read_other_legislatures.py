@@ -243,3 +243,10 @@ def test_two_legislatures_that_use_the_same_ids_stay_apart():
 def test_an_unknown_position_names_its_line():
     with pytest.raises(RollcallError, match=r"member_votes\.csv, line 2: position is 'PERHAPS'"):
         read(HOWTHEYVOTE | {"member_votes.csv": HOWTHEYVOTE["member_votes.csv"].replace("FOR", "PERHAPS")})
+
+
+def test_a_legiscan_cosponsor_counts_from_the_action_that_adds_them():
+    files = legiscan()
+    surname = read(files).table("members").filter(member_id="2")["last_name"].item()
+    files["2021/history.csv"] += f'2021,2021-04-05,House,3,"Authors added Quill, and {surname}"\n'
+    assert read(files).rows("cosponsors", "member_id joined") == [("2", dt.date(2021, 4, 5))]

@@ -175,10 +175,7 @@ def test_delegates_vote_on_amendments_only(cli, tmp_path):
             path.write_text(json.dumps(vote))
     cli("ingest", folder)
     assert [len(cli.json(*DRAFT, "--motion", motion)["members"]) for motion in ("passage", "amendment")] == [30, 31]
-    cloture = [
-        cli.json("predict", "--title", title, "--motion", "cloture") for title in ("A tax", "Ada Quill to be a Judge")
-    ]
-    assert [count["threshold"] for count in cloture] == ["3/5", "1/2"]
+    assert "The house has no cloture votes" in cli.error(*DRAFT, "--motion", "cloture")
     assert "a new Congress opens" in cli(*DRAFT, "--date", "2025-01-03").stdout
 
 

@@ -18,6 +18,18 @@ _MEASURE = re.compile(r"(hr|hres|hjres|hconres|s|sres|sjres|sconres)0*(\d+)")
 _AFTER_QUESTION = re.compile(
     r"\s*(\(|Re:|S\.\s?(Amdt|Res|J\.|Con|\d)|H\.\s?(R\.|J\.|Con|Res)|PN\d|Treaty Doc).*", re.DOTALL
 )
+_WAIVER = re.compile(
+    r"(on )?(the )?(([\w'-]+ )?motion to )?waive\b.*(budget|\bC?BA\b|point of order|section)"
+    r"|budget (act )?waiver",
+    re.I,
+)
+# An amendment to the Constitution, or the expulsion of a member. A rule for debating either opens with other words.
+_TWO_THIRDS = re.compile(
+    r"^(?!providing for (the |further )*consideration).*(proposing an? .*amendment to the constitution"
+    r"|(expel(ling)?|expulsion of) (rep(resentative|\.)|sen(ator|\.)|congress(wo)?man)"
+    r"|(expel\w*|expulsion) .*from the (united states |u\.s\. )?(house|senate|congress)\b)",
+    re.IGNORECASE,
+)
 _PARTIES = {"democrat": "D", "democratic": "D", "republican": "R", "independent": "I", "id": "I"}
 _PARTIES |= {"independent democrat": "I", "libertarian": "L"}
 _STATES = (
@@ -120,6 +132,15 @@ def threshold(stated: str | None, chamber: str, motion: str) -> tuple[str, str, 
     if chamber == "senate" and motion in ("treaty", "impeachment"):
         return fraction, "present", assumed
     return fraction, "voting", assumed
+
+
+def hidden_threshold(chamber: str, motion: str, question: str | None, subject: str | None) -> str | None:
+    """The fraction that a vote needs for what it is about, where its kind of motion alone would need a majority."""
+    if chamber == "senate" and any(_WAIVER.match(text or "") for text in (question, subject)):
+        return "3/5" if motion != "table" else None
+    if motion in ("passage", "concur", "conference-report", "other") and _TWO_THIRDS.search(subject or ""):
+        return "2/3"
+    return None
 
 
 def senate_author(title: str | None) -> str | None:

@@ -20,6 +20,7 @@ class _Affiliation(msgspec.Struct):
     start: dt.date
     end: dt.date
     party: str | None = None
+    caucus: str | None = None
 
 
 class _Term(msgspec.Struct):
@@ -29,6 +30,7 @@ class _Term(msgspec.Struct):
     state: str | None = None
     district: int | None = None
     party: str | None = None
+    caucus: str | None = None
     party_affiliations: list[_Affiliation] = []
 
 
@@ -114,15 +116,15 @@ def _add(legislators: list[_Legislator], collector: Collector) -> None:
 
 
 def _service(term: _Term) -> list[Service]:
-    spans = term.party_affiliations or [_Affiliation(term.start, term.end, term.party)]
+    spans = term.party_affiliations or [_Affiliation(term.start, term.end, term.party, term.caucus)]
     district = congress.district_code(term.district)
     service = []
     for span in spans:
         # A term ends at noon on the 3 January that the next begins, and a party on the day of the switch.
         shares_day = span is not spans[-1] or (span.end.year % 2, span.end.month, span.end.day) == (1, 1, 3)
         end = max(span.start, span.end - dt.timedelta(days=shares_day))
-        party = congress.party_code(span.party)
-        service.append(Service(_CHAMBERS[term.type], span.start, end, term.state, party, district))
+        party, caucus = map(congress.party_code, (span.party, span.caucus or term.caucus))
+        service.append(Service(_CHAMBERS[term.type], span.start, end, term.state, party, district, caucus))
     return service
 
 

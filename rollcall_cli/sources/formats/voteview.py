@@ -183,6 +183,8 @@ def described(
         question = congress.senate_question(question or "")
     motion = congress.senate_motion(question, subject) if chamber == "senate" else motion_of(question)
     threshold, base, assumed = congress.threshold(requires, chamber, motion)
+    if assumed and (hidden := congress.hidden_threshold(chamber, motion, question, subject)):
+        threshold, base, _ = congress.threshold(hidden, chamber, motion)
     if chamber == "senate":
         nominees = nominations.count(bill, subject)
         if assumed and motion == "cloture" and nominations.closed_by_majority(nominees, subject, day, number):
