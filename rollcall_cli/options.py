@@ -19,6 +19,7 @@ Preset = Literal["default", "paper"]
 Selection = Literal["last-per-measure", "all"]
 Information = Literal["frozen", "live"]
 TextVersion = Literal["as-of", "latest"]
+PinsAre = Literal["inferred", "fair", "public"]
 Cut = Literal["two-way", "three-way"]
 MemberGraph = Literal["influence", "cosponsorship", "none"]
 Reader = Literal["lstm", "bilstm"]
@@ -209,6 +210,8 @@ class RankOptions(Swappable):
 
     known: str | None = None
     """A table of positions and ballots that the model is told in advance, which makes its scores conditional."""
+    pins_are: PinsAre = "inferred"
+    """Whether the members in that table are a fair sample, only those who spoke up, or as the model works out."""
 
 
 @dataclass(frozen=True)
@@ -223,6 +226,8 @@ class RatioOptions(Swappable):
     """Which of the paper's designs describes the bills and joins them."""
     known: str | None = None
     """The same table as `rank` was told."""
+    pins_are: PinsAre = "inferred"
+    """As for `rank`."""
     oracle: bool = False
     """Whether to take the test period's true shares. The result is a ceiling, not a forecast."""
     learning_rate: Positive = 3e-3

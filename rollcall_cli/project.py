@@ -96,7 +96,8 @@ class Project:
         positions: Positions | None = None,
         pin: Table | None = None,
         pins: Table | None = None,
-        pins_are: Literal["fair", "public"] | None = None,
+        pins_are: opt.PinsAre | None = None,
+        turnout: Literal["usual", "full"] | None = None,
         roster: Table | None = None,
         member: str | None = None,
         top: int = 10,
@@ -122,7 +123,8 @@ class Project:
         positions, pins = either(position, positions, "position"), either(pin, pins, "pin")
         counts = self._predictor.predict(
             self.workspace, plan, question, file=file, date=date, positions=positions, pins=pins, pins_are=pins_are,
-            roster=roster, committee=committee, member=member, top=top, html=html, save=save,
+            full_turnout=turnout == "full", roster=roster, committee=committee, member=member, top=top, html=html,
+            save=save,
         )  # fmt: skip
         return results.WhipCount(counts[0]) if file is None else results.WhipCounts({"forecasts": counts})
 
@@ -501,9 +503,16 @@ class Project:
         return results.Trained.of(outcome)
 
     @command
-    def rank(self, *, known: Table | None = None, source: Table | None = None, force: bool = False) -> StageResult:
+    def rank(
+        self,
+        *,
+        known: Table | None = None,
+        pins_are: opt.PinsAre | None = None,
+        source: Table | None = None,
+        force: bool = False,
+    ) -> StageResult:
         """Order the seated members by their preference for each test bill."""
-        return self._stage("rank", known=known, source=source, force=force)
+        return self._stage("rank", known=known, pins_are=pins_are, source=source, force=force)
 
     @command
     def ratio(
@@ -519,14 +528,15 @@ class Project:
         seed: int | None = None,
         device: opt.Device | None = None,
         known: Table | None = None,
+        pins_are: opt.PinsAre | None = None,
         source: Table | None = None,
         force: bool = False,
     ) -> StageResult:
         """Predict each test roll call's shares of yea, nay and not voting. Follows the preset of `train`."""
         outcome = run_ratio(
             self.workspace, self.reporter, loss=loss, variant=variant, oracle=oracle, learning_rate=learning_rate,
-            epochs=epochs, patience=patience, preset=preset, seed=seed, device=device, known=known, source=source,
-            force=force,
+            epochs=epochs, patience=patience, preset=preset, seed=seed, device=device, known=known, pins_are=pins_are,
+            source=source, force=force,
         )  # fmt: skip
         return StageResult.of(outcome)
 
@@ -575,6 +585,7 @@ class Project:
         preset: opt.Preset | None = None,
         information: opt.Information | None = None,
         known: Table | None = None,
+        pins_are: opt.PinsAre | None = None,
         n: float | None = None,
         k: float | None = None,
         without: Sequence[str] | None = None,
@@ -584,8 +595,8 @@ class Project:
         plan = self._plan(
             test_year=test_year, train_start=train_start, test_start=test_start, test_end=test_end, chamber=chamber,
             train_years=train_years, select=select, text=text, vectors=vectors, encoder=encoder, settings=settings,
-            seed=seed, device=device, model=model, preset=preset, information=information, known=known, n=n, k=k,
-            without=without, cut=cut,
+            seed=seed, device=device, model=model, preset=preset, information=information, known=known,
+            pins_are=pins_are, n=n, k=k, without=without, cut=cut,
         )  # fmt: skip
         if paths is not None:
             ingesting.ingest_before_run(self.workspace, self.reporter, paths, chamber)
@@ -638,6 +649,7 @@ class Project:
         preset: opt.Preset | None = None,
         information: opt.Information | None = None,
         known: Table | None = None,
+        pins_are: opt.PinsAre | None = None,
         n: float | None = None,
         k: float | None = None,
         without: Sequence[str] | None = None,
@@ -649,7 +661,7 @@ class Project:
         plan = self._plan(
             chamber=chamber, train_years=train_years, select=select, text=text, vectors=vectors, encoder=encoder,
             settings=settings, seed=seed, device=device, model=model, preset=preset, information=information,
-            known=known, n=n, k=k, without=without, cut=cut,
+            known=known, pins_are=pins_are, n=n, k=k, without=without, cut=cut,
         )  # fmt: skip
         warn_of_ignored(plan.options("train"), plan.values, self.reporter)
         files = export.score_files(predictions, tallies)
@@ -687,6 +699,7 @@ class Project:
         preset: opt.Preset | None = None,
         information: opt.Information | None = None,
         known: Table | None = None,
+        pins_are: opt.PinsAre | None = None,
         n: float | None = None,
         k: float | None = None,
         without: Sequence[str] | None = None,
@@ -702,7 +715,7 @@ class Project:
         plan = self._plan(
             chamber=chamber, train_years=train_years, select=select, text=text, vectors=vectors, encoder=encoder,
             settings=settings, seed=seed, device=device, model=model, preset=preset, information=information,
-            known=known, n=n, k=k, without=without, cut=cut,
+            known=known, pins_are=pins_are, n=n, k=k, without=without, cut=cut,
         )  # fmt: skip
         summary = sweep_grid(
             self.workspace, self.reporter, plan, axes, first_year=first_year, last_year=last_year, windows=windows,

@@ -26,6 +26,7 @@ def backtest(
     preset: flags.Preset = None,
     information: flags.Information = None,
     known: flags.Known = None,
+    pins_are: flags.KnownPinsAre = None,
     n: flags.AgreementFloor = None,
     k: flags.AgreementPower = None,
     without: flags.Without = None,
@@ -40,7 +41,7 @@ def backtest(
         first_year=first_year, last_year=last_year, windows=windows, jobs=jobs, scheduler=scheduler,
         predictions=predictions, tallies=tallies, chamber=chamber, train_years=train_years, select=select, text=text,
         vectors=vectors, encoder=encoder, settings=settings, seed=seed, device=device, model=model, preset=preset,
-        information=information, known=known, n=n, k=k, without=without, cut=cut,
+        information=information, known=known, pins_are=pins_are, n=n, k=k, without=without, cut=cut,
     )  # fmt: skip
     emit(result, show, json=json)
 

@@ -4,7 +4,7 @@ An option whose default is None leaves the choice to the stage's settings class,
 """
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Option
 
@@ -160,6 +160,10 @@ Without = Annotated[
         help=f"Evidence for the forecaster to leave out: {', '.join(FEATURE_GROUPS)}. Repeatable.",
         rich_help_panel=RARE,
     ),
+]
+KnownPinsAre = Annotated[
+    Literal["inferred", "fair", "public"] | None,
+    Option("--pins-are", help="How the members in --known were chosen, as for `predict`.", rich_help_panel=RARE),
 ]
 Known = Annotated[
     Path | None,

@@ -143,6 +143,7 @@ def train(
 
 def rank(
     known: flags.Known = None,
+    pins_are: flags.KnownPinsAre = None,
     source: flags.Source = None,
     force: flags.Force = False,
     workspace: flags.Workspace = None,
@@ -151,7 +152,7 @@ def rank(
 ) -> None:
     """Order the seated members by their preference for each test bill."""
     project = open_project(workspace, quiet)
-    result = project.rank(known=known, source=source, force=force)
+    result = project.rank(known=known, pins_are=pins_are, source=source, force=force)
     emit(result, show_ranking, json=json)
 
 
@@ -197,6 +198,7 @@ def ratio(
     seed: flags.Seed = None,
     device: flags.Device = None,
     known: flags.Known = None,
+    pins_are: flags.KnownPinsAre = None,
     source: flags.Source = None,
     force: flags.Force = False,
     workspace: flags.Workspace = None,
@@ -207,7 +209,7 @@ def ratio(
     project = open_project(workspace, quiet)
     result = project.ratio(
         loss=loss, variant=variant, oracle=oracle, learning_rate=learning_rate, epochs=epochs, patience=patience,
-        preset=preset, seed=seed, device=device, known=known, source=source, force=force,
+        preset=preset, seed=seed, device=device, known=known, pins_are=pins_are, source=source, force=force,
     )  # fmt: skip
     emit(result, show_shares, json=json)
 

@@ -119,11 +119,20 @@ def predict(
             rich_help_panel=_KNOWLEDGE,
         ),
     ] = None,
+    turnout: Annotated[
+        Literal["usual", "full"] | None,
+        Option(
+            "--turnout",
+            help="With full, everyone votes who is not pinned as absent (default: usual).",
+            rich_help_panel=_KNOWLEDGE,
+        ),
+    ] = None,
     pins_are: Annotated[
-        Literal["fair", "public"] | None,
+        Literal["inferred", "fair", "public"] | None,
         Option(
             "--pins-are",
-            help="A fair sample of members, or only those who have spoken up (default: fair).",
+            help="Only if you know: the list is a fair sample, or its members should move nobody else (public). "
+            "By default this is inferred from who is on it.",
             rich_help_panel=_KNOWLEDGE,
         ),
     ] = None,
@@ -153,8 +162,8 @@ def predict(
     result = project.predict(
         bill=bill, title=title, text_file=text_file, sponsor=sponsor, cosponsor=cosponsor, file=file, motion=motion,
         mover=mover, chamber=chamber, committee=committee, threshold=threshold, base=base, date=date, assume=assume,
-        position=position, pin=pin, pins_are=pins_are, roster=roster, member=member, top=top, html=html, save=save,
-        train_years=train_years, settings=settings, seed=seed, device=device,
+        position=position, pin=pin, pins_are=pins_are, turnout=turnout, roster=roster, member=member, top=top,
+        html=html, save=save, train_years=train_years, settings=settings, seed=seed, device=device,
     )  # fmt: skip
     summary = result.to_dict()
     counts = summary["forecasts"] if file else [summary]

@@ -57,6 +57,7 @@ def run(
     preset: flags.Preset = None,
     information: flags.Information = None,
     known: flags.Known = None,
+    pins_are: flags.KnownPinsAre = None,
     n: flags.AgreementFloor = None,
     k: flags.AgreementPower = None,
     without: flags.Without = None,
@@ -70,8 +71,8 @@ def run(
     result = project.run(
         paths, test_year=test_year, train_start=train_start, test_start=test_start, test_end=test_end, chamber=chamber,
         train_years=train_years, select=select, text=text, vectors=vectors, encoder=encoder, settings=settings,
-        seed=seed, device=device, model=model, preset=preset, information=information, known=known, n=n, k=k,
-        without=without, cut=cut,
+        seed=seed, device=device, model=model, preset=preset, information=information, known=known, pins_are=pins_are,
+        n=n, k=k, without=without, cut=cut,
     )  # fmt: skip
     emit(result, evaluate.show, json=json)
 

@@ -5,34 +5,53 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from rollcall_cli.options import PinsAre
+
 # Which way most of a party's voters go. A split party has at least a quarter on each side.
 POSITIONS = ("yea", "nay", "split")
-LEAN = 0.8  # the chance that someone who leans one way votes that way
+
+
+class Lean(float):
+    """A pin that moves its member toward one side, where a plain number would set their chance.
+
+    Its value, which results show, is where it would put a member who had been at even odds.
+    """
+
+
+LEAN_YEA, LEAN_NAY = Lean(0.8), Lean(0.2)
 
 
 @dataclass(frozen=True)
 class Told:
     """What a user knows of one vote."""
 
-    positions: Mapping[str, str] = field(default_factory=dict)  # by party, one of POSITIONS
-    # By member id: the chance of a yea if they vote (1 and 0 are firm), or None for one who will be absent.
+    positions: Mapping[str, str] = field(default_factory=dict)  # By party, one of POSITIONS.
+    # By member id: the chance of a yea if they vote (1 and 0 are firm), a `Lean`, or None for one who will be absent.
     pins: Mapping[str, float | None] = field(default_factory=dict)
-    public: bool = False  # the pins are only those who have spoken up, and no fair sample
+    pins_are: PinsAre = "inferred"
+    full_turnout: bool = False  # Everyone votes who is not pinned as absent.
+
+    @property
+    def plain_pins(self) -> dict[str, float | None]:
+        """The pins as plain numbers, for results."""
+        return {member: None if pin is None else float(pin) for member, pin in self.pins.items()}
 
 
 @dataclass(frozen=True)
 class Known:
     """The same for each of a view's test roll calls, as matrices."""
 
-    positions: np.ndarray  # by roll call and `view.parties`: index into POSITIONS, or -1
-    pins: np.ndarray  # by roll call and member: the chance of a yea if they vote, or NaN
-    absent: np.ndarray  # by roll call and member
-    public: bool = False
+    positions: np.ndarray  # By roll call and `view.parties`: an index into POSITIONS, or -1.
+    pins: np.ndarray  # By roll call and member: the chance of a yea if they vote, or NaN.
+    absent: np.ndarray  # By roll call and member.
+    leaning: np.ndarray  # By roll call and member: whether the pin is a lean.
+    pins_are: PinsAre = "inferred"
 
     @classmethod
-    def nothing(cls, rollcalls: int, parties: int, members: int, public: bool = False) -> "Known":
+    def nothing(cls, rollcalls: int, parties: int, members: int, pins_are: PinsAre = "inferred") -> "Known":
         shape = (rollcalls, members)
-        return cls(np.full((rollcalls, parties), -1, np.int8), np.full(shape, np.nan), np.zeros(shape, bool), public)
+        positions = np.full((rollcalls, parties), -1, np.int8)
+        return cls(positions, np.full(shape, np.nan), np.zeros(shape, bool), np.zeros(shape, bool), pins_are)
 
     @property
     def pinned(self) -> np.ndarray:

@@ -25,7 +25,7 @@ from rollcall_cli.models.protocol import Fit, Inputs, Ranking, Shares, load_mode
 from rollcall_cli.options import RatioOptions, TrainOptions
 from rollcall_cli.progress import Reporter
 
-DESIGN = 4  # raise it when a saved model would be misread
+DESIGN = 5  # raise it when a saved model would be misread
 _SHOWN = 5
 _STANCE_SHRINKAGE = 0.95
 _ABSENCE_SHRINKAGE = 0.9
@@ -76,6 +76,13 @@ class Forecast:
             found = self.leanings.wings.get(leaders[of])
             return None if found is None else found.of(index, columns[group == of])
 
+        def allies(marked: np.ndarray) -> np.ndarray:
+            correlation = np.zeros((len(columns), marked.sum()))
+            for of in np.unique(group[marked]).tolist():
+                if (found := wings(of)) is not None:
+                    correlation[np.ix_(group == of, group[marked] == of)] = found.T @ found[:, marked[group == of]]
+            return correlation
+
         presiding = view.period.us_congress and view.period.chamber == "senate"
         casting = vice_presidents_party(view.agenda["date"][row]) if presiding else None
         tie_breakers = party == (view.parties.index(casting) if casting in view.parties else -1)
@@ -83,7 +90,17 @@ class Forecast:
         levels, shifts = self.support.absence[index], self._absence_shifts[index, columns]
         absence = levelled(np.tile(shifts, (len(levels), 1)), levels, np.ones(len(columns)))
         analogues = self.support.analogues(index)
-        return JointModel(analogues, self._shifts[index][:, columns], absence, group, party, leaders, wings, rule)
+        return JointModel(
+            analogues,
+            self._shifts[index][:, columns],
+            absence,
+            group,
+            party,
+            leaders,
+            allies,
+            rule,
+            self.support.absence_if_close[index],
+        )
 
 
 def forecast(inputs: Inputs, fit: Fit, memory: Features | None = None) -> Forecast:
@@ -193,9 +210,8 @@ class Forecaster:
         for index, seated in enumerate(made.evidence.seated):
             given = None
             if known is not None:
-                given = Given(
-                    known.positions[index], known.pins[index, seated], known.absent[index, seated], known.public
-                )
+                pins, leaning, absent = (marks[index, seated] for marks in (known.pins, known.leaning, known.absent))
+                given = Given(known.positions[index], pins, leaning, absent, known.pins_are)
             count = made.joint(index).count(given)
             probabilities[index, seated] = count.probabilities
             tallies.append(count.tally)

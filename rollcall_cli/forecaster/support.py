@@ -10,14 +10,16 @@ import numpy as np
 from scipy import special
 
 from rollcall_cli.forecaster.evidence import Evidence, Features
-from rollcall_cli.forecaster.history import DIRECTIONS, QUADRANTS
+from rollcall_cli.forecaster.history import DIRECTIONS, KIND, QUADRANTS, History
 from rollcall_cli.forecaster.learners import Arrays, Trees, logit
 from rollcall_cli.forecaster.precedents import Precedents, to_arc
+from rollcall_cli.forecaster.settings import ForecasterSettings
 
 HALF_LIFE_DAYS = 900
 ABSENCE_LEVELS = 20
 _FEWEST_ANALOGUES = 12
 _CORRECTED = 0.8  # how much of the gap between their forecasts and this one moves the analogues' outcomes
+_USUAL_TURNOUTS = 3  # So many close votes with the usual turnout are imagined, to steady a small sample.
 _UNSEEN = 0.15  # as many roll calls as a quadrant that never came up counts for
 
 
@@ -37,6 +39,7 @@ class Support:
     chances: np.ndarray  # of each quadrant
     precedents: Precedents
     absence: np.ndarray  # the share absent, at ABSENCE_LEVELS equally likely levels
+    absence_if_close: np.ndarray  # The share of those absences that remain if the vote is close.
     on_amendment: np.ndarray
     model: Arrays
 
@@ -97,6 +100,7 @@ def fit_support(evidence: Evidence, features: Features, precedents: Precedents, 
         "absence": absence.saved,
         "usual_absence": usual,
         "absence_levels": levels.reshape(ABSENCE_LEVELS, -1).mean(axis=1),
+        "absence_if_close": _absence_if_close(history, ForecasterSettings().close_margin),
         "quadrant": quadrant,
         "arcs": to_arc(history.shares),
         "forecast": precedents.arcs[rows, quadrant],
@@ -111,8 +115,25 @@ def apply_support(evidence: Evidence, features: Features, precedents: Precedents
     chances = special.softmax((margins + boosted) / 2, axis=1) + _UNSEEN / (len(model["quadrant"]) + 1)
     absence = special.expit(model["usual_absence"] + Trees(model["absence"]).shifts(features))
     levels = (absence[:, None] * model["absence_levels"]).clip(1e-4, 0.9)
+    if_close = model["absence_if_close"][_is_final(evidence.history)[evidence.rows].astype(int)]
     on_amendment = evidence.history.on_amendment[evidence.rows]
-    return Support(chances / chances.sum(axis=1, keepdims=True), precedents, levels, on_amendment, model)
+    return Support(chances / chances.sum(axis=1, keepdims=True), precedents, levels, if_close, on_amendment, model)
+
+
+def _is_final(history: History) -> np.ndarray:
+    return (history.base_kind == KIND["final"]) & ~history.on_amendment
+
+
+def _absence_if_close(history: History, margin: float) -> np.ndarray:
+    """Return absence on close votes as a share of the usual: for other motions, and then for final votes."""
+    gap = np.abs(history.overall - history.view.threshold[history.held])
+    close, final = gap <= margin + 1 / np.maximum(history.voted.sum(axis=1), 1), _is_final(history)[history.held]
+    ratios = []
+    for among in (~final, final):
+        usual = (history.absence[among].sum() + 1e-9) / (among.sum() + 1e-9)
+        seen = history.absence[among & close] / usual
+        ratios.append((seen.sum() + _USUAL_TURNOUTS) / (len(seen) + _USUAL_TURNOUTS))
+    return np.minimum(ratios, 1)
 
 
 def _context(chance: np.ndarray, on_amendment: np.ndarray) -> np.ndarray:

@@ -76,8 +76,10 @@ def _assumptions(count: Count) -> list[str]:
         for party, line in count["positions"].items()
     ]
     if pinned := sum(member["pinned"] for member in count["members"]):
-        sample = "those who have spoken up" if count["pins_are"] == "public" else "a fair sample"
-        told.append(f"what is pinned for {plural(pinned, 'member')} ({sample})")
+        sample = {"public": " (those who have spoken up)", "fair": " (a fair sample)"}.get(count["pins_are"], "")
+        told.append(f"what is pinned for {plural(pinned, 'member')}{sample}")
+    if count.get("turnout") == "full":
+        told.append("full turnout")
     return [_ASSUMPTIONS[count["assumes"]], *told]
 
 

@@ -79,10 +79,17 @@ def _follows_from_ballots(shares: pl.DataFrame, ranking: Ranking, seated: np.nda
 def _known(job: Job[EvaluateOptions]) -> Known | None:
     """Return what the forecasts were told, which must be the same for the ballots and for the tallies."""
     stages = [job.inputs[name] for name in ("rank", "ratio") if name in job.inputs]
-    told = {tuple(stage.manifest.recipe.files) if stage.parameters.get("known") else None for stage in stages}
+    told = {
+        (*stage.manifest.recipe.files, stage.parameters.get("pins_are")) if stage.parameters.get("known") else None
+        for stage in stages
+    }
     if len(told) > 1:
         raise RollcallError("rank and ratio were not told the same. Run both with the same --known, or both without.")
-    return Known(**job.inputs["rank"].arrays("known")) if any(told) else None  # type: ignore[arg-type]
+    if not any(told):
+        return None
+    stored = job.inputs["rank"].arrays("known")
+    # Scoring asks only who was told, so leans are not stored apart.
+    return Known(stored["positions"], stored["pins"], stored["absent"], np.zeros_like(stored["absent"]))
 
 
 def _is_oracle(job: Job[EvaluateOptions]) -> bool:

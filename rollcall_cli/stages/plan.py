@@ -24,8 +24,8 @@ _FLAGS = {
     "influence": ("n", "k"),
     "embed-bills": ("vectors", "seed"),
     "train": ("model", "encoder", "without", "seed", "device"),
-    "rank": ("known",),
-    "ratio": ("known", "seed", "device"),
+    "rank": ("known", "pins_are"),
+    "ratio": ("known", "pins_are", "seed", "device"),
     "evaluate": ("cut",),
 }
 

@@ -21,7 +21,7 @@ from rollcall_cli.workspace.references import pointers
 from rollcall_cli.workspace.workspace import Workspace
 
 # These hold for the call that gives them. `run` gives `source` and `oracle` again to a stage that it only refreshes.
-_FOR_ONE_CALL = ("source", "oracle", "against", "known")
+_FOR_ONE_CALL = ("source", "oracle", "against", "known", "pins_are")
 # Choosing the split's period in one way drops what an earlier split chose in another.
 _DISPLACED = {
     "test_year": ("train_start", "test_start", "test_end"),

@@ -1,6 +1,6 @@
 """One forecast vote, and its whip count for whatever the user knows."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import fsum
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from rollcall_cli.data.known import POSITIONS, Told
+from rollcall_cli.data.known import POSITIONS, Lean, Told
 from rollcall_cli.data.view import View
 from rollcall_cli.data.vocabulary import CLASSES, NAY, YEA
 from rollcall_cli.errors import RollcallError
@@ -47,7 +47,7 @@ class Ballot:
     seated: pl.DataFrame  # in the order of the view's members
     about: dict[str, Any]  # the keys of the result that describe the vote
     precedents: pl.DataFrame
-    _unpinned: dict[frozenset[tuple[str, str]], np.ndarray] = field(default_factory=dict, init=False)
+    _unpinned: dict[tuple[frozenset[tuple[str, str]], bool], np.ndarray] = field(default_factory=dict, init=False)
 
     @property
     def _view(self) -> View:
@@ -75,12 +75,13 @@ class Ballot:
         return calls.reasons_for(self.made, self.index)
 
     def _given(self, told: Told) -> Given:
-        size = len(self._members)
-        given = Given(np.full(len(self._view.parties), -1), np.full(size, np.nan), np.zeros(size, bool), told.public)
+        given = Given.nothing(len(self._view.parties), len(self._members))
+        given = replace(given, pins_are=told.pins_are, full_turnout=told.full_turnout)
         for party, position in told.positions.items():
             given.positions[self._view.parties.index(party)] = POSITIONS.index(position)
         for member, pin in told.pins.items():
             given.absent[self._places[member]] = pin is None
+            given.leaning[self._places[member]] = isinstance(pin, Lean)
             given.pins[self._places[member]] = np.nan if pin is None else pin
         return given
 
@@ -92,7 +93,7 @@ class Ballot:
             {**member, "p_yea": yea, "p_nay": nay, "p_not_voting": neither, "pinned": False, "pin": None}
             for member, (yea, nay, neither) in zip(self._members, chances.tolist(), strict=True)
         ]
-        for member, pin in told.pins.items():
+        for member, pin in told.plain_pins.items():
             members[self._places[member]] |= {"pinned": True, "pin": pin}
         doubt = np.abs(chances[:, YEA] / np.maximum(chances[:, YEA] + chances[:, NAY], 1e-12) - 0.5)
         swing = counted[np.argsort(doubt[counted], kind="stable")]
@@ -100,7 +101,8 @@ class Ballot:
         defectors = (member for party in to_call if party["line"] != "split" for member in party["members"])
         result = self.about | {
             "positions": dict(told.positions),
-            "pins_are": ("public" if told.public else "fair") if told.pins else None,
+            "pins_are": told.pins_are if told.pins else None,
+            "turnout": "full" if told.full_turnout else "usual",
             "votes_needed": count.tally.needed,
             "expected_yeas": float(chances[counted, YEA].sum()),
             "interval": [count.tally.low, count.tally.high],
@@ -143,16 +145,17 @@ class Ballot:
                     f"Caution: the pins outweigh --position {party}={position}. "
                     f"That party is counted at {yeas:.0f} yeas and {nays:.0f} nays."
                 )
-        if told.public:
+        if told.pins_are == "public":
             return notes
-        if (key := frozenset(told.positions.items())) not in self._unpinned:
-            self._unpinned[key] = self.joint.count(self._given(Told(told.positions))).probabilities[:, YEA]
+        if (key := (frozenset(told.positions.items()), told.full_turnout)) not in self._unpinned:
+            self._unpinned[key] = self.joint.count(self._given(replace(told, pins={}))).probabilities[:, YEA]
         silent = self.joint.rule.counted.copy()
         silent[[self._places[member] for member in told.pins]] = False
         moved = (chances[:, YEA] - self._unpinned[key])[silent].sum()
         if abs(moved) >= max(_FAR * self.joint.rule.counted.sum(), 2):
+            read_as = "a fair sample" if count.fair > 0.5 else "a list of those who have spoken up"
             notes.append(
-                f"Read as a fair sample, the pins {'add' if moved > 0 else 'take away'} {abs(moved):.0f} yeas among "
-                "the other members. If only they have spoken up, add --pins-are public."
+                f"Read as {read_as}, the pins {'add' if moved > 0 else 'take away'} {abs(moved):.0f} yeas among "
+                "the other members. To leave the others as they were, add --pins-are public."
             )
         return notes

@@ -87,8 +87,8 @@ def save(root: Path, count: dict[str, Any], told: Told, corpus: Corpus, corpus_i
     data = chamber.select(last_rollcall=pl.col("date").max(), held=on_bill).collect().row(0, named=True)
     saved = now()
     facts = {"saved_at": saved.isoformat(), "rollcall_version": __version__, "date_given": date_given}
-    facts |= {"data": data | {"corpus": corpus_id}, "pins": dict(told.pins), "positions": dict(told.positions)}
-    facts |= {"pins_are": ("public" if told.public else "fair") if told.pins else None}
+    facts |= {"data": data | {"corpus": corpus_id}, "pins": told.plain_pins, "positions": dict(told.positions)}
+    facts |= {"pins_are": told.pins_are if told.pins else None}
     entry = json.loads(msgspec.json.encode(msgspec.convert(count | facts, Entry)))
     checksum = hash_value(entry)
     entry_id = f"{saved:%Y%m%d-%H%M%S}-{checksum[:8]}"

@@ -9,6 +9,7 @@ from rollcall_cli.analysis.export import check_page, write_page
 from rollcall_cli.data.known import Told
 from rollcall_cli.errors import RollcallError, UnknownBillError, UsageError
 from rollcall_cli.files.frames import PathLike, Table, path_of
+from rollcall_cli.options import PinsAre
 from rollcall_cli.progress import Reporter
 from rollcall_cli.stages.common.loading import load_corpus
 from rollcall_cli.stages.plan import Plan
@@ -74,7 +75,8 @@ class Predictor:
         date: dt.date | str | None,
         positions: Positions | None,
         pins: Table | None,
-        pins_are: str | None,
+        pins_are: PinsAre | None,
+        full_turnout: bool,
         roster: Table | None,
         committee: str | None,
         member: str | None,
@@ -98,7 +100,10 @@ class Predictor:
             if question.bill:
                 _offer_titles(session, question.bill)
             raise
-        told = [session.tell(each, party_lines, pinned, member, public=pins_are == "public") for each in asked]
+        told = [
+            session.tell(each, party_lines, pinned, member, pins_are=pins_are or "inferred", full_turnout=full_turnout)
+            for each in asked
+        ]
         counts = [session.count(each, known, member, top) for each, known in zip(asked, told, strict=True)]
         if html:
             from rollcall_cli.report.whip import whip_page

@@ -11,6 +11,7 @@ import polars as pl
 
 from rollcall_cli.data.known import Told
 from rollcall_cli.fetch.plan import congress_on
+from rollcall_cli.options import PinsAre
 from rollcall_cli.progress import Reporter
 from rollcall_cli.report.sentence import headline
 from rollcall_cli.stages.plan import Plan
@@ -126,7 +127,14 @@ class Session:
         ]
 
     def tell(
-        self, asked: Asked, positions: Sequence[tuple[str, str]], pinned: Rows, member: str | None, *, public: bool
+        self,
+        asked: Asked,
+        positions: Sequence[tuple[str, str]],
+        pinned: Rows,
+        member: str | None,
+        *,
+        pins_are: PinsAre = "inferred",
+        full_turnout: bool = False,
     ) -> Told:
         """Put what the user knows in the chamber's own terms, and check the member to be explained."""
         if member:
@@ -139,7 +147,7 @@ class Session:
                 f"Delegates do not vote on this motion, so their pins had no effect: {', '.join(voteless)}."
             )
         stated = {member: pin for member, pin in stated.items() if member in asked.voters}
-        return Told(pins.positions_of(positions, asked.parties), stated, public)
+        return Told(pins.positions_of(positions, asked.parties), stated, pins_are, full_turnout)
 
     def count(self, asked: Asked, told: Told, member: str | None = None, top: int = 10) -> dict[str, Any]:
         for sentence in asked.idle:

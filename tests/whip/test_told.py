@@ -66,6 +66,18 @@ def test_a_public_list_of_opponents_spares_the_silent(project):
     assert public.expected_yeas > fair.expected_yeas and public["pins_are"] == "public"
 
 
+def test_a_lean_never_moves_a_sure_member_back(project):
+    sure = project.predict("AB 70", positions={"Meadow": "yea"}, turnout="full").members.row(0, named=True)
+    leaning = project.predict("AB 70", positions={"Meadow": "yea"}, pins={sure["member_id"]: "lean yes"})
+    assert leaning.members.filter(member_id=sure["member_id"])["p_yea"].item() >= sure["p_yea"] > 0.8
+
+
+def test_full_turnout_leaves_out_only_those_pinned_as_absent(trained, saved):
+    count = trained.json(*BILL, "--turnout", "full", "--pin", saved("member,position\nM01,absent\n"))
+    assert [member["member_id"] for member in count["members"] if member["p_not_voting"]] == ["M01"]
+    assert count["votes_needed"] == (len(count["members"]) - 1) // 2 + 1 and "full turnout" in count["headline"]
+
+
 def test_top_and_assume(trained):
     count = trained.json(*BILL, "--top", 1, "--assume", "as-it-stands")
     assert max(len(party["members"]) for party in count["calls"]) == 1 and count["assumes"] == "as-it-stands"

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from functools import lru_cache
 
-from rollcall_cli.data.known import LEAN
+from rollcall_cli.data.known import LEAN_NAY, LEAN_YEA
 from rollcall_cli.sources.conventions.choices import choice_of
 
 PIN_WORDS = "Write yea, nay, lean yea, lean nay, absent, undecided, or the chance of a yea from 0 to 1."
@@ -39,8 +39,7 @@ def pin_of(text: str) -> float | None:
     firm, leans = _LEANING.subn("", _plain(word))
     # A number's signs and points are its own: -1 and 0.1 are not the word 1.
     if not re.search(r"\d", word) and (side := _side(_FIRMLY.sub("", firm.strip()))):
-        firmness = LEAN if leans else 1.0
-        return firmness if side == "yea" else round(1 - firmness, 6)
+        return {"yea": LEAN_YEA, "nay": LEAN_NAY}[side] if leans else float(side == "yea")
     if choice_of(word):
         return None
     with suppress(ValueError):

@@ -14,13 +14,15 @@ from rollcall_cli.workspace.engine import Job
 def forecast_inputs(job: Job[Any]) -> Inputs:
     inputs = replace(load_inputs(job.inputs, live=True), reporter=job.reporter)
     if not job.options.known:
+        if job.options.pins_are != "inferred":
+            job.reporter.warn("--pins-are had no effect: there is no --known.")
         return inputs
     from rollcall_cli.stages.common.known_table import KnownTable
 
     if job.options.source or getattr(job.options, "oracle", False):
         raise UsageError("--known is told to a model, so it does not go with --from or --oracle.")
     table = KnownTable.read(job.options.known, load_corpus(job.inputs["ingest"]))
-    return replace(inputs, known=table.of(inputs.view))
+    return replace(inputs, known=table.of(inputs.view, job.options.pins_are))
 
 
 def trained_for(job: Job[Any], inputs: Inputs) -> tuple[VoteModel, Fit]:
@@ -29,7 +31,10 @@ def trained_for(job: Job[Any], inputs: Inputs) -> tuple[VoteModel, Fit]:
     told = None
     if known := inputs.known:
         check_can_be_told(job.inputs["train"].parameters["model"])
-        told = hash(tuple(matrix.tobytes() for matrix in (known.positions, known.pins, known.absent)))
+        told = (
+            known.pins_are,
+            hash(tuple(m.tobytes() for m in (known.positions, known.pins, known.absent, known.leaning))),
+        )
     if fit.scratch.get("told") != told:
         fit.scratch.clear()
         fit.scratch["told"] = told

@@ -9,11 +9,12 @@ import numpy as np
 import polars as pl
 
 from rollcall_cli.data.corpus import Corpus
-from rollcall_cli.data.known import POSITIONS, Known
+from rollcall_cli.data.known import POSITIONS, Known, Lean
 from rollcall_cli.data.view import View, positions
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.files.cells import as_whole
 from rollcall_cli.files.tables import read_table
+from rollcall_cli.options import PinsAre
 from rollcall_cli.sources.column_names import COMMON_NAMES, renames
 from rollcall_cli.sources.conventions.congress import party_code
 from rollcall_cli.sources.conventions.stances import is_undecided, party_position_of, pin_of
@@ -52,7 +53,7 @@ class KnownTable:
                 "with untold ones. Change --first-year or --last-year, or add the rows."
             )
 
-    def of(self, view: View) -> Known:
+    def of(self, view: View, pins_are: PinsAre = "inferred") -> Known:
         """Return what is told of the view's test roll calls. Rows of other roll calls are passed over."""
         ids, party = view.agenda["rollcall_id"].gather(view.test), view.party[view.test]
         members, parties = (_where(t, pl.col("rollcall_id").is_in(ids.implode())) for t in (self.members, self.parties))
@@ -61,7 +62,7 @@ class KnownTable:
                 f"{members.path} has no row for a roll call of the test period, such as {ids[0]}. "
                 "Add some, or leave out --known."
             )
-        known = Known.nothing(len(ids), len(view.parties), view.members.height)
+        known = Known.nothing(len(ids), len(view.parties), view.members.height, pins_are)
 
         row, column = positions(members.rows["rollcall_id"], ids), view.columns(members.rows["member_id"])
         away = (column < 0) | (party[row, column] < 0)
@@ -69,6 +70,8 @@ class KnownTable:
         told = _agreed(members, "member_id", row, column)
         known.pins[row, column] = np.where(told == _ABSENT, np.nan, told)
         known.absent[row, column] = told == _ABSENT
+        leans = [text for text in members.rows["position"].unique() if isinstance(pin_of(text), Lean)]
+        known.leaning[row, column] = members.rows["position"].is_in(leans).to_numpy()
 
         spelled = {name.casefold(): index for index, name in enumerate(view.parties)}
         index = {
