@@ -18,7 +18,7 @@ Positive = Annotated[float, Meta(gt=0, le=100_000)]
 class ForecasterSettings:
     # How a list of members' positions is read.
 
-    fair_list_prior: Chance = 0.3
+    fair_list_prior: Chance = 0.25
     """The chance, before its names are read, that a list is a fair sample of the chamber."""
     same_selection: Share = 0.9
     """The chance that a party's members came onto a list in the same way as the other parties' did."""
@@ -32,7 +32,7 @@ class ForecasterSettings:
     """A lean multiplies the odds that its member votes that way by this."""
     lean_floor: Chance = 0.1
     """A member who is said to lean one way had at least this chance of going that way."""
-    lean_weight: Share = 0.4
+    lean_weight: Share = 0.25
     """As evidence about other members, a lean counts as this much of a firm position."""
     ally_variance: Positive = 1.5
     """How far members who break ranks together stray from their forecasts, as a variance in log odds."""

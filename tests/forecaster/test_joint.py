@@ -155,7 +155,7 @@ def test_eighty_names_in_the_expected_proportions_are_read_as_a_fair_sample(hous
 
 
 def test_turnout_rises_on_a_close_vote_and_can_be_full(house):
-    close = told({seat: 0 for seat in range(20)}, positions=(0, 1), pins_are="public", seats=435)
+    close = told(dict.fromkeys(range(20), 0), positions=(0, 1), pins_are="public", seats=435)
     lopsided = replace(close, positions=np.array([1, 1]))
     assert [house.count(g).probabilities[100, 2] for g in (close, lopsided)] == pytest.approx([0.01, 0.04], abs=0.004)
     full = house.count(replace(close, full_turnout=True))

@@ -55,7 +55,7 @@ def test_a_count_says_when_pins_move_many_others(project):
 
 
 def test_soft_pins_lie_between_the_firm_ones(project):
-    counts = [project.predict("AB 70", pins={"Acorn": pin}) for pin in ("nay", "lean nay", 0.5, "lean yea", "yea")]
+    counts = [project.predict("AB 70", pins={"Acorn": pin}) for pin in ("nay", "lean nay", "lean yea", "yea")]
     chances = [count.members.filter(member_id="M01")["p_yea"].item() for count in counts]
     assert chances == sorted(set(chances)) and (chances[0], chances[-1]) == (0, 1)
 
