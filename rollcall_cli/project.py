@@ -31,6 +31,7 @@ from rollcall_cli.sources.options import DateOrder
 from rollcall_cli.stages import ingesting
 from rollcall_cli.stages.chain import CurrentChain
 from rollcall_cli.stages.common.provenance import is_sample
+from rollcall_cli.stages.dry_run import describe_run, out_of_date
 from rollcall_cli.stages.plan import Overrides, Plan, listed, make_plan
 from rollcall_cli.stages.single import announce, run_ratio, run_single, run_train
 from rollcall_cli.stages.unused_options import warn_of_ignored
@@ -590,18 +591,25 @@ class Project:
         k: float | None = None,
         without: Sequence[str] | None = None,
         cut: opt.Cut | None = None,
-    ) -> results.Evaluation:
-        """Run every stage that is missing or stale. Each keeps its last options unless you give others."""
+        dry_run: bool = False,
+    ) -> results.Evaluation | Result:
+        """Run every stage that is missing or stale. Each keeps its last options unless you give others.
+
+        With `dry_run`, nothing is built, and the result's `stages` says what would be.
+        """
         plan = self._plan(
             test_year=test_year, train_start=train_start, test_start=test_start, test_end=test_end, chamber=chamber,
             train_years=train_years, select=select, text=text, vectors=vectors, encoder=encoder, settings=settings,
             seed=seed, device=device, model=model, preset=preset, information=information, known=known,
             pins_are=pins_are, n=n, k=k, without=without, cut=cut,
         )  # fmt: skip
+        if dry_run:
+            to_ingest = None if paths is None else ingesting.values_before_run(self.workspace, paths, chamber)
+            return Result(describe_run(self.workspace, plan, to_ingest))
         if paths is not None:
             ingesting.ingest_before_run(self.workspace, self.reporter, paths, chamber)
         chain = self._chain(plan)
-        warn_of_ignored(chain.options("train"), plan.values, self.reporter)
+        warn_of_ignored(chain.choices.options("train"), plan.values, self.reporter)
         return results.Evaluation.of(chain.run())
 
     @command
@@ -770,12 +778,15 @@ class Project:
     # Looking after the workspace
 
     @command
-    def status(self, *, verify: bool = False) -> Result:
+    def status(self, *, check: bool = False, verify: bool = False) -> Result:
         """Show each stage's current artifact, what it was made from, and whether it is fresh.
 
+        With `check`, `stale` gives the reason for each stage that is out of date.
         With `verify`, `faults` lists each damaged file with the command that mends it.
         """
         summary = upkeep.status(self.workspace)
+        if check:
+            summary["stale"] = out_of_date(self.workspace, summary["stages"])
         if verify:
             from rollcall_cli.whip import ledger
 

@@ -3,6 +3,7 @@
 import importlib
 import os
 from difflib import get_close_matches
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,7 +13,7 @@ from typer.main import get_command
 
 from rollcall_cli import __version__
 from rollcall_cli.cli import render
-from rollcall_cli.cli.help import GroupedHelp
+from rollcall_cli.cli.config import ConfiguredCommand, read_defaults
 from rollcall_cli.errors import RollcallError, own_errors
 from rollcall_cli.workspace.locks import holding
 
@@ -65,11 +66,13 @@ GROUPS = {
 COMMANDS = {name: entry for group in GROUPS.values() for name, entry in group.items()}
 
 
+@cache
 def load_command(name: str) -> Any:
     """Import a command's function, and have Typer make a command of it."""
     module = importlib.import_module(f"rollcall_cli.cli.{COMMANDS[name][0]}")
     single = typer.Typer(add_completion=False, rich_markup_mode=None)
-    single.command(name, cls=GroupedHelp, short_help=COMMANDS[name][1])(getattr(module, name.replace("-", "_")))
+    function = getattr(module, name.replace("-", "_"))
+    single.command(name, cls=ConfiguredCommand, short_help=COMMANDS[name][1])(function)
     return get_command(single)
 
 
@@ -138,4 +141,6 @@ def root(
     """Forecast how each member of a legislature will vote. Start with `rollcall demo`."""
     # An option given before the command's name becomes the default of the same option after it.
     leading = {"workspace": workspace or os.environ.get("ROLLCALL_WORKSPACE"), "quiet": quiet}
-    ctx.default_map = {str(ctx.invoked_subcommand): {name: value for name, value in leading.items() if value}}
+    command = str(ctx.invoked_subcommand)
+    defaults = read_defaults(command, COMMANDS, load_command)
+    ctx.default_map = {command: defaults | {name: value for name, value in leading.items() if value}}

@@ -62,6 +62,7 @@ def run(
     k: flags.AgreementPower = None,
     without: flags.Without = None,
     cut: flags.Cut = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Only say which stages would run, and why.")] = False,
     workspace: flags.Workspace = None,
     json: flags.Json = False,
     quiet: flags.Quiet = False,
@@ -72,9 +73,14 @@ def run(
         paths, test_year=test_year, train_start=train_start, test_start=test_start, test_end=test_end, chamber=chamber,
         train_years=train_years, select=select, text=text, vectors=vectors, encoder=encoder, settings=settings,
         seed=seed, device=device, model=model, preset=preset, information=information, known=known, pins_are=pins_are,
-        n=n, k=k, without=without, cut=cut,
+        n=n, k=k, without=without, cut=cut, dry_run=dry_run,
     )  # fmt: skip
-    emit(result, evaluate.show, json=json)
+    emit(result, _show_dry_run if dry_run else evaluate.show, json=json)
+
+
+def _show_dry_run(summary: Summary) -> None:
+    rows = [(stage, step["action"], step["reason"]) for stage, step in summary["stages"].items()]
+    render.table("What `rollcall run` would do", ("Stage", "Action", "Why"), rows)
 
 
 def _show_demo(summary: Summary) -> None:

@@ -16,6 +16,9 @@ _KINDS = {"artifacts": "of artifacts", "ledger": "in the ledger", "cache": "in c
 
 
 def status(
+    check: Annotated[
+        bool, Option("--check", help="End with 1 if a stage is stale or damaged, or a file that it read has changed.")
+    ] = False,
     verify: Annotated[
         bool,
         Option(
@@ -29,9 +32,9 @@ def status(
 ) -> None:
     """Show each stage's current artifact, what it was made from, and whether it is fresh."""
     project = open_project(workspace, quiet)
-    result = project.status(verify=verify)
+    result = project.status(check=check, verify=verify)
     emit(result, _show_status, json=json)
-    if verify and result.faults:
+    if (check and result.stale) or (verify and result.faults):
         raise Exit(1)
 
 
@@ -122,6 +125,9 @@ def _show_status(summary: Summary) -> None:
         # --verify gives each damaged file a better remedy below.
         if state["reason"] and not (state["state"] == "damaged" and summary.get("faults")):
             render.say(f"{name}: {state['reason']}")
+    for name, reason in summary.get("stale", {}).items():
+        if states[name]["state"] == "fresh":
+            render.say(f"{name}: {reason}. Run it again on that file.", "yellow")
     if summary["kept"]:
         render.say(f"\nKept by name: {', '.join(summary['kept'])}.")
     if states["ingest"]["state"] == "missing":

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 from rollcall_cli.models.catalog import OWN, entry
@@ -34,26 +35,17 @@ class Chain:
         return build(self.workspace, stage, options, self.get, reporter=self.reporter, own=self.plan.own)
 
 
-class CurrentChain(Chain):
-    """Brings the current artifacts up to date, with the options that `stage_options` gives."""
+@dataclass(frozen=True)
+class RunChoices:
+    """Which stages `run` visits and with what options, given a plan and what the workspace last ran with."""
 
-    def __init__(self, workspace: Workspace, plan: Plan, reporter: Reporter, done: Callable[[Outcome], None]) -> None:
-        super().__init__(workspace, require(workspace, "ingest"), plan, reporter)
-        self.done = done
+    workspace: Workspace
+    plan: Plan
 
-    def run(self) -> Outcome:
-        """Make what `evaluate` needs, and refresh any other stage of the chain that has been run or set."""
-        for stage in CHAIN:
-            if self.workspace.has_current(stage) and not last_options(self.workspace, stage) and self._damaged(stage):
-                self.reporter.warn(
-                    f"The {stage} artifact is damaged and its options are lost: any not given take their default."
-                )
-        train = self.options("train")
-        for stage in CHAIN:
-            if self.workspace.has_current(stage) or self.plan.values.get(stage) or stage in entry(train.model).graph_on:
-                self.get(stage)
-        self.get("evaluate")
-        return self.outcomes["evaluate"]
+    def wanted(self) -> list[str]:
+        """Return the stages to bring up to date. Each also brings the stages that it needs."""
+        always = ("evaluate", *entry(self.options("train").model).graph_on)
+        return [s for s in CHAIN if s in always or self.workspace.has_current(s) or self.plan.values.get(s)]
 
     def options(self, stage: str, reporter: Reporter = SILENT) -> Any:
         given = self.plan.values.get(stage, {})
@@ -63,8 +55,38 @@ class CurrentChain(Chain):
             given = {name: value for name, value in last.items() if "source" in last or name == "oracle"} | dict(given)
         return stage_options(self.workspace, stage, given, self.plan.preset, reporter)
 
+    def keeps_users_own(self, stage: str) -> bool:
+        """Whether the stage holds a user's own table or model, and the plan does not ask to replace it."""
+        last = last_options(self.workspace, stage)
+        return self._only_refreshes(stage) and ("source" in last or last.get("model", "").endswith(OWN))
+
+    def _only_refreshes(self, stage: str) -> bool:
+        """Whether the plan asks nothing new of a stage, so that a table which came by `--from` stays in its place."""
+        asked = set(self.plan.values.get(stage, ())) - {"seed", "device"}
+        new_model = stage in ("rank", "ratio") and "model" in self.plan.values.get("train", ())
+        return not (asked or new_model or self.plan.preset or stage == "evaluate")
+
+
+class CurrentChain(Chain):
+    """Brings the current artifacts up to date, with the options that `stage_options` gives."""
+
+    def __init__(self, workspace: Workspace, plan: Plan, reporter: Reporter, done: Callable[[Outcome], None]) -> None:
+        super().__init__(workspace, require(workspace, "ingest"), plan, reporter)
+        self.choices, self.done = RunChoices(workspace, plan), done
+
+    def run(self) -> Outcome:
+        """Make what `evaluate` needs, and refresh any other stage of the chain that has been run or set."""
+        for stage in CHAIN:
+            if self.workspace.has_current(stage) and not last_options(self.workspace, stage) and self._damaged(stage):
+                self.reporter.warn(
+                    f"The {stage} artifact is damaged and its options are lost: any not given take their default."
+                )
+        for stage in self.choices.wanted():
+            self.get(stage)
+        return self.outcomes["evaluate"]
+
     def _make(self, stage: str) -> Outcome:
-        outcome = self._users_own(stage) or self._build(stage, self.options(stage, self.reporter))
+        outcome = self._users_own(stage) or self._build(stage, self.choices.options(stage, self.reporter))
         self.workspace.make_current(outcome.artifact)
         self.done(outcome)
         return outcome
@@ -76,16 +98,9 @@ class CurrentChain(Chain):
             return True
         return False
 
-    def _only_refreshes(self, stage: str) -> bool:
-        """Whether the plan asks nothing new of a stage, so that a table which came by `--from` stays in its place."""
-        asked = set(self.plan.values.get(stage, ())) - {"seed", "device"}
-        new_model = stage in ("rank", "ratio") and "model" in self.plan.values.get("train", ())
-        return not (asked or new_model or self.plan.preset or stage == "evaluate")
-
     def _users_own(self, stage: str) -> Outcome | None:
         """Return a user's own table or model while it is fresh. Its file may be gone, and its object always is."""
-        last = last_options(self.workspace, stage)
-        if self._only_refreshes(stage) and ("source" in last or last.get("model", "").endswith(OWN)):
+        if self.choices.keeps_users_own(stage):
             self.get("split")
             with suppress(DamagedError):
                 if (artifact := self.workspace.current(stage)) and not stale_because(self.workspace, artifact):

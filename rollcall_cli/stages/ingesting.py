@@ -52,17 +52,20 @@ def ingest(
         return outcome, _make_default_split(workspace, reporter)
 
 
+def values_before_run(workspace: Workspace, sources: Sources, chamber: str | None) -> dict[str, Any]:
+    """Return the options for a command that lacks `ingest`'s. The same paths keep those they were last read with."""
+    paths, last = _source_paths(workspace, sources), last_options(workspace, "ingest")
+    if not last or _resolved(last["paths"]) != _resolved(paths):
+        return {"paths": paths, "chamber": chamber}
+    return last | {"base": _corpus_to_add_to(workspace, last)} if "base" in last else last
+
+
 def ingest_before_run(workspace: Workspace, reporter: Reporter, sources: Sources, chamber: str | None = None) -> None:
-    """Ingest for a command that lacks `ingest`'s options. The same paths keep those they were last read with."""
-    values: dict[str, Any] = {"paths": _source_paths(workspace, sources), "chamber": chamber}
-    with _one_at_a_time(workspace, values["paths"]):
-        last = last_options(workspace, "ingest")
-        if last and _resolved(last["paths"]) == _resolved(values["paths"]):
-            values = last
-            if "base" in last:
-                values["base"] = _corpus_to_add_to(workspace, values)
+    """Ingest for `run` or `demo`, and mention what `ingest` would have listed in full."""
+    paths = _source_paths(workspace, sources)
+    with _one_at_a_time(workspace, paths):
         try:
-            outcome = _read_corpus(workspace, reporter, values)
+            outcome = _read_corpus(workspace, reporter, values_before_run(workspace, paths, chamber))
         except RollcallError as error:
             if flag := _INGEST_FLAG.search(str(error)):
                 raise RollcallError(f"{error} Give {flag[0]} to `rollcall ingest`, then run this again.") from error
