@@ -4,9 +4,11 @@ import dataclasses
 import json
 import re
 from collections import defaultdict
+from pathlib import Path
 
 import pytest
 from typer.main import get_command
+from typer.testing import CliRunner
 
 from rollcall_cli.cli.main import COMMANDS, app
 from rollcall_cli.sample import SAMPLE_DIR
@@ -112,3 +114,34 @@ def test_a_missing_corpus_ends_with_1_and_leaves_nothing_behind(cli, name, tmp_p
 )
 def test_a_file_that_cannot_be_written_is_refused_before_the_workspace_is_read(cli, call):
     assert "file ending in" in cli.error(*call, "results.xls", status=2)
+
+
+def test_help_lists_the_main_job_first_and_rare_options_last(cli):
+    assert re.search(r":\n  (\S+)", cli("--help").stdout)[1] == "predict"
+    text = cli("predict", "--help").stdout
+    assert text.index("--bill") < text.index("--pin ") < text.index("Rarely needed:") < text.index("--seed")
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"), [("pre", "predict"), ("predict --posi", "--position"), ("predict --pins-are p", "public")]
+)
+def test_the_shell_completes_commands_flags_and_choices(typed, offered):
+    words = {"COMP_WORDS": f"rollcall {typed}", "COMP_CWORD": str(len(typed.split()))}
+    result = CliRunner().invoke(app, env=words | {"_ROLLCALL_COMPLETE": "complete_bash"}, prog_name="rollcall")
+    assert result.stdout.split() == [offered]
+
+
+@pytest.mark.parametrize("call", [("-q", "train"), ("train", "--quiet")])
+def test_quiet_hides_progress_and_keeps_results_and_warnings(ingested, call):
+    result = ingested(*call, "--model", "party-rule", "--epochs", 3)
+    assert result.stderr == "Warning: Ignored, because party-rule does not use it: train.epochs.\n"
+    assert result.stdout.startswith("Trained party-rule")
+
+
+def test_the_demo_fits_one_screen(demo):
+    assert len(demo("demo").output.splitlines()) < 24
+
+
+def test_the_version_is_the_changelogs_latest(cli):
+    changelog = (Path(__file__).parents[2] / "CHANGELOG.md").read_text(encoding="utf-8")
+    assert cli("--version").stdout.split() == ["rollcall", re.search(r"^## (\S+)", changelog, re.MULTILINE)[1]]

@@ -4,6 +4,7 @@ import pytest
 import torch
 from pretend_gpu import PretendGPU
 
+from rollcall_cli.devices import choose_device
 from rollcall_cli.sample import SAMPLE_DIR
 
 QUICK = ("train.epochs=2", "train.tokens=4", "ratio.epochs=3")
@@ -82,3 +83,12 @@ def test_a_document_model_trains_on_the_gpu(cli, gpu, tiny_encoder, command, mon
         summary = cli.json(name, *bills, "--encoder", tiny_encoder, "--epochs", 2, *options)
     assert summary["device"] == "mps"
     assert gpu.backward_passes > 0
+
+
+def test_one_of_several_gpus_can_be_chosen(ingested, monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
+    assert choose_device("cuda:1") == torch.device("cuda", 1)
+    assert "cuda:0 to cuda:1" in ingested.error("train", "--model", "party-rule", "--device", "cuda:2")
+    assert "ran on the CPU" in ingested("train", "--model", "party-rule", "--device", "cuda:1").stderr
+    assert "cuda:N" in ingested.error("train", "--device", "gpu1", status=2)
