@@ -6,7 +6,7 @@ polars are imported inside the methods, so that `rollcall status` and a stage wi
 
 import datetime as dt
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -608,7 +608,7 @@ class Project:
             return Result(describe_run(self.workspace, plan, to_ingest))
         if paths is not None:
             ingesting.ingest_before_run(self.workspace, self.reporter, paths, chamber)
-        chain = self._chain(plan)
+        chain = CurrentChain(self.workspace, plan, self.reporter, done=partial(announce, reporter=self.reporter))
         warn_of_ignored(chain.choices.options("train"), plan.values, self.reporter)
         return results.Evaluation.of(chain.run())
 
@@ -629,7 +629,8 @@ class Project:
             raise RollcallError(f"{self.root} holds another corpus. Give the demo a new folder with --workspace.")
         self.reporter.warn(SYNTHETIC)
         ingesting.ingest_before_run(self.workspace, self.reporter, SAMPLE_DIR)
-        result = results.Evaluation.of(self._chain(plan).run())
+        chain = CurrentChain(self.workspace, plan, self.reporter, done=lambda outcome: None)
+        result = results.Evaluation.of(chain.run())
         result.summary = result.summary | {"synthetic": True, "workspace": str(self.root)}
         return result
 
@@ -846,9 +847,6 @@ class Project:
     def _plan(self, known: Table | None = None, **values: Any) -> Plan:
         """Send each option to the stages that it belongs to, and check them all before any work."""
         return make_plan(values | {"known": as_file(self.workspace, known, "known")})
-
-    def _chain(self, plan: Plan) -> CurrentChain:
-        return CurrentChain(self.workspace, plan, self.reporter, lambda outcome: announce(outcome, self.reporter))
 
     def _corpus(self) -> tuple["Corpus", dict[str, bool]]:
         """Return the corpus, and the key that tells a summary's reader whether it is the synthetic sample."""

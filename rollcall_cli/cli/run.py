@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from rollcall_cli.cli import evaluate, flags, render, split
+from rollcall_cli.cli import evaluate, flags, render
 from rollcall_cli.cli.common import Summary, emit, open_project
 from rollcall_cli.cli.help import COMMON, RARE
 from rollcall_cli.sample import SYNTHETIC
@@ -84,10 +84,10 @@ def _show_dry_run(summary: Summary) -> None:
 
 
 def _show_demo(summary: Summary) -> None:
-    render.say(split.describe(summary["split"]))
+    render.say(f"Trained on the votes before {summary['split']['test_start']}, and tested on the later ones.")
     models = {summary["model"]: summary} | summary["baselines"]
     render.table(
-        f"How well {summary['ballots']:,} ballots of the test year were forecast, beside two fixed rules",
+        f"How well {summary['ballots']:,} ballots were forecast, beside two fixed rules",
         ("Model", "Accuracy", "Error of the yea tally"),
         [(name, render.percent(s["accuracy"]), render.decimal(s["tally_mae"], 1)) for name, s in models.items()],
     )

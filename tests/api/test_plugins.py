@@ -47,6 +47,13 @@ def council(install):
     return lambda old, new: install("rollcall_council", code.replace(old, new), groups)
 
 
+def test_the_plug_in_of_release_0_1_0_works_unchanged(cli, install):
+    code = (Path(__file__).parent / "released" / "rollcall_council.py").read_text()
+    points = {"models": {"habit": "rollcall_council:Habit"}, "formats": {"minutes": "rollcall_council:MINUTES"}}
+    install("rollcall_council", code, {f"rollcall.{group}": names for group, names in points.items()})
+    assert cli.json("run", EXAMPLE / "minutes.csv", "--model", "habit")["model"] == "habit"
+
+
 def test_the_example_adds_a_format_and_a_model(cli, council):
     assert cli.json("ingest", EXAMPLE / "minutes.csv")["choices"] == {"yea": 17, "nay": 7, "not_voting": 0}
     cli("run", "--model", "habit", "--test-year", 2024)

@@ -1,9 +1,10 @@
-"""List what scripts can depend on: flags, JSON keys with their types, and columns.
+"""List what scripts can depend on: flags, methods' arguments, JSON keys with their types, and columns.
 
-contract-0.1.0.json is what this prints with the first release on the PYTHONPATH. It is never edited.
+contract-0.1.0.json is what this prints with the last commit of 0.1.0 (cca339d) on the PYTHONPATH. It is never edited.
 """
 
 import contextlib
+import inspect
 import json
 import shlex
 import tempfile
@@ -13,6 +14,7 @@ import polars as pl
 from typer.main import get_command
 from typer.testing import CliRunner
 
+from rollcall_cli import Project
 from rollcall_cli.cli.main import COMMANDS, app
 
 _RULE = "--model party-rule --windows 1"
@@ -25,11 +27,14 @@ CALLS = (
     "reproduce agreement --windows 1", "predict --title 'Lower the income tax' --member M01 --pin pins.csv",
     "predict --file drafts.csv", "predict --title 'Lower the income tax' --csv",
     f"topics {_TEXTS} --clusters 2 --epochs 1 --pretrain-epochs 1 --widths 8,4", f"classify {_TEXTS}",
+    "upcoming --schedule drafts.csv --save", "track", "bills tax", "member M01", "member M01 M02", "vote r1",
+    "keep train --name first", "mend train", "status --verify",
     "run --model forecaster", "export members -o members.csv", "gc", "ingest minutes.csv --workspace other",
 )  # fmt: skip
 TABLES = (
     "members", "aliases", "bills", "summaries", "cosponsors", "actions", "rollcalls", "ballots", "split", "influence",
     "embed-bills", "similarity", "rank", "ratio", "evaluate", "predictions", "topics", "classify",
+    "terms", "committees", "titles", "amendments", "tallies",
 )  # fmt: skip
 FILES = {
     "pins.csv": "member_id,position\nM02,nay\n",
@@ -53,6 +58,12 @@ def flags():
             choices = shown.split("|") if "|" in shown else []
             facts |= {flag + rest for flag in spellings for rest in (kind, *(f"={choice}" for choice in choices))}
     return found
+
+
+def arguments():
+    """Each method's arguments. The manual never shows `each`, which is how the command line follows progress."""
+    methods = [*(name.replace("-", "_") for name in COMMANDS), "table", "__init__"]
+    return {f"arguments of {m}": set(inspect.signature(getattr(Project, m)).parameters) - {"each"} for m in methods}
 
 
 def keys(value, path=""):
@@ -98,4 +109,9 @@ def _leaves(names):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         rollcall("demo")
-        print(json.dumps({what: ", ".join(_leaves(names)) for what, names in (flags() | outputs()).items()}, indent=0))
+        print(
+            json.dumps(
+                {what: ", ".join(_leaves(names)) for what, names in (flags() | arguments() | outputs()).items()},
+                indent=0,
+            )
+        )
