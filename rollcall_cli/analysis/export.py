@@ -10,7 +10,7 @@ from rollcall_cli.errors import RollcallError, UsageError
 from rollcall_cli.files.frames import PathLike
 from rollcall_cli.progress import Reporter
 from rollcall_cli.workspace.artifact import Artifact
-from rollcall_cli.workspace.outputs import check_output, output_file
+from rollcall_cli.workspace.outputs import STDOUT, check_output, output_file
 
 if TYPE_CHECKING:
     import polars as pl
@@ -101,17 +101,21 @@ def write_scores(
 
 def check_page(path: Path, flag: str) -> None:
     """Refuse before the work is done, and before a slip of the hand replaces a data file with a page."""
-    is_stream = path.is_char_device() or path.is_fifo()
-    if path.is_dir() or (path.suffix.lower() not in (".html", ".htm") and not is_stream):
+    if path.is_dir() or (path.suffix.lower() not in (".html", ".htm") and not _is_stream(path)):
         raise UsageError(f"Cannot write a page to {path}. Give {flag} a file ending in .html.")
     check_output(path)
 
 
 def check_format(path: Path) -> str:
-    if path.is_dir() or (path.suffix.lower() not in FORMATS and not path.is_char_device() and not path.is_fifo()):
+    if path.is_dir() or (path.suffix.lower() not in FORMATS and not _is_stream(path)):
         raise UsageError(f"Cannot tell what to write to {path}. Name a file ending in {', '.join(FORMATS)}.")
     check_output(path)
     return path.suffix.lower()
+
+
+def _is_stream(path: Path) -> bool:
+    """A stream needs no ending to its name. A table goes to one as CSV."""
+    return path == STDOUT or path.is_char_device() or path.is_fifo()
 
 
 def write_page(page: str, path: Path) -> None:

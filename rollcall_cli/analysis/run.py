@@ -13,7 +13,7 @@ from rollcall_cli.files.frames import PathLike
 from rollcall_cli.options import Selection
 from rollcall_cli.progress import Reporter
 from rollcall_cli.workspace.engine import require
-from rollcall_cli.workspace.outputs import check_output
+from rollcall_cli.workspace.outputs import STDOUT, check_output
 from rollcall_cli.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -39,7 +39,9 @@ def run_analysis(
         raise UsageError(f"--start {first} is after --end {last}.")
     if compare and len(compare) != 2:
         raise UsageError(f"--compare cannot be {compare!r}. Give two members.")
-    if output and (Path(output).is_file() or str(output) == "-"):
+    if output and Path(output) == STDOUT:
+        raise UsageError("analyze writes many tables, so they cannot go to stdout. Give --output a folder.")
+    if output and Path(output).is_file():
         raise UsageError(f"{output} is a file. Give --output a folder.")
     if graphml:
         if first or last or select:

@@ -7,7 +7,7 @@ from typer import Option
 
 from rollcall_cli import options as opt
 from rollcall_cli.cli import analyze_tables, flags
-from rollcall_cli.cli.common import emit, open_project
+from rollcall_cli.cli.common import emit, open_project, takes_stdout
 
 
 def analyze(
@@ -42,8 +42,10 @@ def analyze(
     quiet: flags.Quiet = False,
 ) -> None:
     """Show party cohesion, who and what deviates, and whom the model predicts best and worst."""
+    piped = takes_stdout(graphml, json=json)
     project = open_project(workspace, quiet)
     result = project.analyze(
         compare=compare, top=top, rank_by=rank_by, start=start, end=end, select=select, output=output, graphml=graphml
     )
-    emit(result, analyze_tables.show_pair if compare else analyze_tables.show, json=json)
+    if not piped:
+        emit(result, analyze_tables.show_pair if compare else analyze_tables.show, json=json)

@@ -1,7 +1,7 @@
 """`rollcall backtest`."""
 
 from rollcall_cli.cli import evaluate, flags, render
-from rollcall_cli.cli.common import Summary, emit, open_project
+from rollcall_cli.cli.common import Summary, emit, open_project, takes_stdout
 from rollcall_cli.cli.render import decimal, percent
 
 
@@ -36,6 +36,7 @@ def backtest(
     quiet: flags.Quiet = False,
 ) -> None:
     """Train on the years before and forecast the next, for each year. Finished windows are kept and reused."""
+    piped = takes_stdout(predictions, tallies, json=json)
     project = open_project(workspace, quiet)
     result = project.backtest(
         first_year=first_year, last_year=last_year, windows=windows, jobs=jobs, scheduler=scheduler,
@@ -43,7 +44,8 @@ def backtest(
         vectors=vectors, encoder=encoder, settings=settings, seed=seed, device=device, model=model, preset=preset,
         information=information, known=known, pins_are=pins_are, n=n, k=k, without=without, cut=cut,
     )  # fmt: skip
-    emit(result, show, json=json)
+    if not piped:
+        emit(result, show, json=json)
 
 
 def show(summary: Summary) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from rollcall_cli.cli import documents, flags, render
-from rollcall_cli.cli.common import Summary, emit, open_project
+from rollcall_cli.cli.common import Summary, emit, open_project, takes_stdout
 from rollcall_cli.cli.documents import figures
 from rollcall_cli.cli.help import RARE
 from rollcall_cli.papers.documents import options as doc
@@ -166,6 +166,7 @@ def classify(
     quiet: flags.Quiet = False,
 ) -> None:
     """Train a classifier on labelled texts or bills, score it, and label those that have no label."""
+    piped = takes_stdout(output, json=json)
     project = open_project(workspace, quiet)
     result = project.classify(
         file, model=model, target=target, classifier=classifier, test=test, split_column=split_column,
@@ -177,7 +178,8 @@ def classify(
         with_summary=with_summary, committees=committees, encoder=encoder, pooling=pooling, output=output,
         preset=preset, seed=seed, device=device, force=force,
     )  # fmt: skip
-    emit(result, show, json=json)
+    if not piped:
+        emit(result, show, json=json)
 
 
 def show(summary: Summary) -> None:

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from rollcall_cli.cli import flags, render
-from rollcall_cli.cli.common import Summary, emit, open_project
+from rollcall_cli.cli.common import Summary, emit, open_project, takes_stdout
 from rollcall_cli.cli.render import decimal, percent
 from rollcall_cli.cli.split import describe
 from rollcall_cli.evaluation.labels import WHIP_SCORES, conditional_note
@@ -32,11 +32,13 @@ def evaluate(
     quiet: flags.Quiet = False,
 ) -> None:
     """Score the forecasts of the test period beside the baselines. Follows the preset of `train`."""
+    piped = takes_stdout(predictions, tallies, json=json)
     project = open_project(workspace, quiet)
     result = project.evaluate(
         predictions=predictions, tallies=tallies, cut=cut, preset=preset, source=source, against=against, force=force
     )
-    emit(result, show, json=json)
+    if not piped:
+        emit(result, show, json=json)
 
 
 def show(summary: Summary) -> None:

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from typer import Option
 
 from rollcall_cli.cli import flags, render, whip
-from rollcall_cli.cli.common import Summary, open_project
+from rollcall_cli.cli.common import Summary, open_project, takes_stdout
 from rollcall_cli.cli.help import RARE
 from rollcall_cli.data.vocabulary import MOTIONS
 from rollcall_cli.errors import UsageError
@@ -158,6 +158,7 @@ def predict(
 ) -> None:
     """Count the votes on a bill before they are cast. Trains the forecaster first if it has to."""
     chosen = _chosen_format(output_format, json=json, csv=csv)
+    piped = takes_stdout(html, json=chosen != "table")
     project = open_project(workspace, quiet)
     result = project.predict(
         bill=bill, title=title, text_file=text_file, sponsor=sponsor, cosponsor=cosponsor, file=file, motion=motion,
@@ -165,6 +166,8 @@ def predict(
         position=position, pin=pin, pins_are=pins_are, turnout=turnout, roster=roster, member=member, top=top,
         html=html, save=save, train_years=train_years, settings=settings, seed=seed, device=device,
     )  # fmt: skip
+    if piped:
+        return
     summary = result.to_dict()
     counts = summary["forecasts"] if file else [summary]
     if chosen == "json":

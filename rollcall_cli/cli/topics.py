@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from rollcall_cli.cli import documents, flags, render
-from rollcall_cli.cli.common import Summary, emit, open_project
+from rollcall_cli.cli.common import Summary, emit, open_project, takes_stdout
 from rollcall_cli.cli.help import RARE
 from rollcall_cli.papers.documents import options as doc
 
@@ -130,6 +130,7 @@ def topics(
     quiet: flags.Quiet = False,
 ) -> None:
     """Group bills, or any titled texts, into topics. Labels, if there are any, only score the result."""
+    piped = takes_stdout(output, json=json)
     project = open_project(workspace, quiet)
     result = project.topics(
         file, clusters=clusters, alpha=alpha, neighbors=neighbors, beta=beta, epochs=epochs,
@@ -139,7 +140,8 @@ def topics(
         terms=terms, voted=voted, with_summary=with_summary, committees=committees, encoder=encoder, pooling=pooling,
         output=output, preset=preset, seed=seed, device=device, force=force,
     )  # fmt: skip
-    emit(result, show, json=json)
+    if not piped:
+        emit(result, show, json=json)
 
 
 def show(summary: Summary) -> None:

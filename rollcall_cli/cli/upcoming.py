@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from typer import Option
 
 from rollcall_cli.cli import flags, render, whip
-from rollcall_cli.cli.common import Summary, emit, open_project
+from rollcall_cli.cli.common import Summary, emit, open_project, takes_stdout
 from rollcall_cli.cli.help import RARE
 from rollcall_cli.report.sentence import chamber_name
 
@@ -52,12 +52,14 @@ def upcoming(
     quiet: flags.Quiet = False,
 ) -> None:
     """Forecast every item on the week's floor schedule, closest vote first. Downloads the House's if it has no copy."""
+    piped = takes_stdout(html, json=json)
     project = open_project(workspace, quiet)
     result = project.upcoming(
         week=week, schedule=schedule, date=date, chamber=chamber, assume=assume, roster=roster, top=top, html=html,
         save=save, train_years=train_years, settings=settings, seed=seed, device=device,
     )  # fmt: skip
-    emit(result, _show, json=json)
+    if not piped:
+        emit(result, _show, json=json)
 
 
 def _show(week: Summary) -> None:

@@ -8,7 +8,7 @@ from typer import Argument, Exit, Option
 
 from rollcall_cli.analysis.export import TABLES
 from rollcall_cli.cli import flags, render
-from rollcall_cli.cli.common import Summary, emit, open_project
+from rollcall_cli.cli.common import Summary, emit, open_project, takes_stdout
 from rollcall_cli.stages.registry import CHAIN
 
 _LISTED = 12  # artifacts that go for the same reason; more are summed
@@ -40,7 +40,12 @@ def status(
 
 def export(
     table: Annotated[str, Argument(metavar="TABLE", help=f"One of {', '.join(TABLES)}.")],
-    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="A .csv, .json, .jsonl or .parquet file.")],
+    output: Annotated[
+        Path,
+        Option(
+            "--output", "-o", metavar="FILE", help="A .csv, .json, .jsonl or .parquet file, or - for CSV on stdout."
+        ),
+    ],
     artifact: Annotated[
         str | None, Option("--artifact", metavar="NAME", help="A kept name or an id (default: the current artifact).")
     ] = None,
@@ -49,9 +54,13 @@ def export(
     quiet: flags.Quiet = False,
 ) -> None:
     """Write a table of the corpus or of a stage to a file."""
+    piped = takes_stdout(output, json=json)
     project = open_project(workspace, quiet)
     result = project.export(table, output=output, artifact=artifact)
-    emit(result, _show_export, json=json)
+    if not piped:
+        emit(result, _show_export, json=json)
+    elif result.conditional:
+        project.reporter.warn("These rows are conditional on --known.")
 
 
 def keep(

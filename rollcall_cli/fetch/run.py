@@ -9,6 +9,7 @@ from rollcall_cli.errors import UsageError
 from rollcall_cli.fetch import legiscan, plan
 from rollcall_cli.fetch.folder import downloading, fetch_files
 from rollcall_cli.progress import Reporter
+from rollcall_cli.workspace.outputs import STDOUT
 
 _SECONDS_IN_A_DAY = 86_400
 _MOST_RETRIES = 100
@@ -30,6 +31,8 @@ def run_fetch(
     **urls: str | None,
 ) -> dict[str, Any]:
     """Fill the folder, and return what became of each file. `urls` holds a mirror's address, or None, by publisher."""
+    if folder == STDOUT:
+        raise UsageError("fetch writes many files, so they cannot go to stdout. Give --output a folder.")
     addresses = plan.Addresses(**urls)
     if not 0 < timeout <= _SECONDS_IN_A_DAY:
         raise UsageError(f"--timeout cannot be {timeout:g}. Give more than 0 seconds, and at most a day.")

@@ -6,6 +6,9 @@
 
 import json
 import os
+import shutil
+import sys
+import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -19,6 +22,8 @@ from rollcall_cli.workspace import migrations
 from rollcall_cli.workspace.files import replacing, write_text
 from rollcall_cli.workspace.hashing import INGESTED_LIST, WORKSPACE_ENTRIES, files_in
 from rollcall_cli.workspace.workspace import Workspace
+
+STDOUT = Path("-")  # As an output, this name stands for the standard output.
 
 
 @dataclass(frozen=True)
@@ -61,16 +66,23 @@ def input_files(*names: str | os.PathLike[str] | None) -> list[Path]:
 @contextmanager
 def output_file(path: Path) -> Iterator[Path]:
     """Yield a path to write to. What is written there takes the place of `path` if the block ends well."""
-    check_output(path)
-    with replacing(path) as partial:
-        yield partial
+    if path != STDOUT:
+        check_output(path)
+        with replacing(path) as partial:
+            yield partial
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        yield (partial := Path(folder, "output"))
+        with partial.open("rb") as written:
+            shutil.copyfileobj(written, sys.stdout.buffer)
+        sys.stdout.buffer.flush()
 
 
 def check_output(path: Path) -> None:
     """Refuse to replace a file that was read. Call it before long work too, so that the refusal comes at once."""
     # Resolving first matters for a path such as new/../votes.csv, which names a file although `new` does not exist.
     target, command = Path(os.path.realpath(path)), _command.get()
-    if command is None or not target.is_file():
+    if command is None or path == STDOUT or not target.is_file():
         return
     root = command.root.resolve()
     if any(target.is_relative_to(root / entry) for entry in WORKSPACE_ENTRIES):

@@ -53,7 +53,8 @@ class Workspace:
 
     def named_in(self, commands: str) -> str:
         """Add --workspace to suggested commands unless this is the default one, so that they cannot act on another."""
-        if self.root.resolve() == default_root().resolve():
+        # A rollcall.toml may give the command line another default.
+        if self.root.resolve() == default_root().resolve() and not Path("rollcall.toml").exists():
             return commands
         flag = shlex.join(["--workspace", str(self.root)])
         return re.sub(r"^rollcall|(?<= && )rollcall(?= gc$)", lambda match: f"rollcall {flag}", commands)

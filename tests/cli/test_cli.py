@@ -145,3 +145,12 @@ def test_the_demo_fits_one_screen(demo):
 def test_the_version_is_the_changelogs_latest(cli):
     changelog = (Path(__file__).parents[2] / "CHANGELOG.md").read_text(encoding="utf-8")
     assert cli("--version").stdout.split() == ["rollcall", re.search(r"^## (\S+)", changelog, re.MULTILINE)[1]]
+
+
+@pytest.mark.parametrize("call", [("export", "members", "-o"), ("evaluate", "--tallies")])
+def test_a_dash_sends_the_file_to_stdout_and_nothing_else(ingested, call, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    ingested("run", "--model", "party-rule")
+    ingested(*call, "file.csv")
+    assert ingested(*call, "-").stdout_bytes == Path("file.csv").read_bytes() and not Path("-").exists()
+    assert "Choose one" in ingested.error(*call, "-", "--json", status=2)
