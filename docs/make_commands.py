@@ -17,6 +17,34 @@ data or the workspace, and 2 for a wrong call. Every command takes these options
 | `--workspace DIR` | Where artifacts are kept (default: `ROLLCALL_WORKSPACE`, else `./rollcall-workspace`). |
 | `--json` | Print one JSON object and nothing else. |
 | `-q, --quiet` | Print no progress. Results, warnings and errors are still printed. |
+
+## Pipes and scripts
+
+Name an output file `-` to send it to stdout, as in `rollcall export ballots -o - | head`. A table comes as CSV, and
+nothing else is printed there. `rollcall run --dry-run` says what would run and why. `rollcall status --check` ends with
+1 if something is stale. `rollcall --install-completion` lets your shell complete commands and options with Tab.
+
+## Your own defaults
+
+A file named `rollcall.toml` in the current folder gives defaults, so that you need not type them each time:
+
+```toml
+workspace = "senate-workspace"
+
+[predict]
+chamber = "senate"
+position = ["D=nay"]
+
+[backtest]
+model = "forecaster"
+first-year = 2015
+```
+
+A key is an option's name without its leading dashes, and applies only to the command that it stands under.
+`workspace`, `quiet`, `seed`, `device` and `jobs` may also stand at the top, for every command that has them (`demo`
+keeps its own workspace). A flag wins over the file, and so does `ROLLCALL_WORKSPACE`. A command says which defaults it
+took, and refuses a file with an unknown key. `--scheduler` and the addresses of mirrors cannot be set here, and
+[Python's `Project`](library.md) does not read the file.
 """
 
 

@@ -53,8 +53,8 @@ Positions = Mapping[str, str] | Sequence[str] | str
 class Project:
     """A workspace, with every command as a method whose arguments are named as the flags are.
 
-    An argument left as None takes the default that `rollcall COMMAND --help` gives. Where a command takes a file, its
-    method also takes a polars or pandas frame, or a dict. Nothing is printed unless `verbose` is set: a result's
+    An argument left as None is a flag left out; `rollcall COMMAND --help` describes each. Where a command takes a file,
+    its method also takes a polars or pandas frame, or a dict. Nothing is printed unless `verbose` is set: a result's
     `warnings` holds what the command line would have warned of.
     """
 
