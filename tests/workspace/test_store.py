@@ -51,7 +51,7 @@ def test_a_rerun_is_reused_and_another_value_makes_a_version(demo):
     assert demo.json("influence", "--n", 70)["artifact"] != first["artifact"]
     assert [s for s, state in states(demo).items() if state == "stale"] == ["train", "rank", "ratio", "evaluate"]
     assert "train artifact is stale: influence has changed. Run `rollcall train`" in demo.error("rank")
-    assert demo.json("influence")["artifact"] == first["artifact"]
+    assert demo.json("influence", "--n", 60)["artifact"] == first["artifact"]
     assert "stale" not in states(demo).values()
 
 
