@@ -15,6 +15,7 @@ import numpy as np
 import polars as pl
 
 from rollcall_cli.data.agenda import describe, with_changes
+from rollcall_cli.data.backing import backing_of_bills
 from rollcall_cli.data.blocs import find_sides, party_affinity, vice_presidents_party
 from rollcall_cli.data.careers import summarize_careers
 from rollcall_cli.data.corpus import SCHEMAS, Corpus
@@ -43,12 +44,13 @@ def build_view(corpus: Corpus, period: Period, seed: int) -> View:
     rollcalls = rollcalls.with_columns(role=_roles(rollcalls, period, seed))
     with ThreadPoolExecutor(2) as pool:  # each part alone leaves a core idle for much of its time
         agenda = pool.submit(describe, corpus, rollcalls, period)
-        bills = pool.submit(bills_introduced, corpus, held, period)
+        bills = pool.submit(bills_introduced, corpus, period)
         corpus = replace(corpus, ballots=corpus.ballots.drop("raw").collect().lazy())  # read once, not four times
         view = _seat(corpus, rollcalls, period)
         earlier = held.filter(pl.col("date") < period.train_start)
         careers = pool.submit(summarize_careers, corpus, earlier, view.members)
         signatures = pool.submit(_signatures, corpus, held, view.members, period.train_start, last_day)
+        backing = pool.submit(backing_of_bills, corpus, period, view.main_parties)
         for name, rows in (("training", view.training), ("test", view.test)):
             if not len(rows) and (name == "training" or period.test_end):
                 raise RollcallError(f"No roll call of the {name} period is the last on a measure. Use --select all.")
@@ -59,6 +61,7 @@ def build_view(corpus: Corpus, period: Period, seed: int) -> View:
             signatures=signatures.result(),
             bills=bills.result(),
             careers=careers.result(),
+            backing=backing.result(),
         )
 
 

@@ -14,6 +14,8 @@ BACKING = pl.Schema(
         "bill_id": pl.String(),
         "words": pl.String(),  # its titles as introduced
         "date": pl.Date(),  # of its introduction
+        "sponsor_id": pl.String(),
+        "sponsor_party": pl.String(),
         "signers_0": pl.UInt32(),  # the sponsor is one of them
         "signers_1": pl.UInt32(),
         "support_0": pl.Float64(),  # the share in favor over all its recorded votes; null if it had none
@@ -32,14 +34,16 @@ def backing_of_bills(corpus: Corpus, period: Period, parties: list[str]) -> pl.D
     known = pl.col("date").is_between(start, period.test_start, closed="left")
     votes = votes_on_bills(corpus).filter(known).with_columns(bill_id=pl.coalesce("bill_id", "rollcall_id")).collect()
     titles = pl.concat_str("short_title", "title", separator=". ", ignore_nulls=True)
-    recorded = corpus.bills.select("bill_id", words=titles, date="introduced").filter(known)
+    recorded = corpus.bills.select("bill_id", "sponsor_id", words=titles, date="introduced").filter(known)
     # A bill that has no record goes by the subject of its first roll call.
     mentioned = votes.lazy().select("bill_id", words="subject", date="date").sort("date", maintain_order=True)
+    members = _last_parties(corpus, period)
     return (
-        pl.concat([recorded, mentioned])
+        pl.concat([recorded, mentioned], how="diagonal")
         .filter(pl.col("words") != "")
         .unique("bill_id", keep="first", maintain_order=True)
-        .join(_signers(corpus, period, parties), on="bill_id", how="left")
+        .join(members.select(sponsor_id="member_id", sponsor_party="party"), on="sponsor_id", how="left")
+        .join(_signers(corpus, members, period, parties), on="bill_id", how="left")
         .join(_support(corpus, votes, parties).lazy(), on="bill_id", how="left")
         .with_columns(pl.col("^signers_.$").fill_null(0))
         .select(*BACKING)
@@ -49,14 +53,20 @@ def backing_of_bills(corpus: Corpus, period: Period, parties: list[str]) -> pl.D
     )
 
 
-def _signers(corpus: Corpus, period: Period, parties: list[str]) -> pl.LazyFrame:
+def _last_parties(corpus: Corpus, period: Period) -> pl.LazyFrame:
+    """Each member's party in the last of their terms that had begun. Without any terms, the one on record."""
+    if corpus.terms.head(1).collect().is_empty():
+        return corpus.members.select("member_id", "party")
     terms = corpus.terms.filter(pl.col("start") < period.test_start, pl.col("party").is_not_null())
-    party_of = terms.sort("start", "party").group_by("member_id").agg(pl.col("party").last())
+    return terms.sort("start", "party").group_by("member_id").agg(pl.col("party").last())
+
+
+def _signers(corpus: Corpus, members: pl.LazyFrame, period: Period, parties: list[str]) -> pl.LazyFrame:
     sponsors = corpus.bills.select("bill_id", member_id="sponsor_id", joined="introduced")
     signatures = pl.concat([sponsors, corpus.cosponsors.select("bill_id", "member_id", "joined")])
     return (
-        signatures.filter(pl.col("joined").is_between(period.test_start - 2 * _REMEMBERED, period.test_start, "left"))
-        .join(party_of, on="member_id")
+        signatures.filter(pl.col("joined") < period.test_start)
+        .join(members, on="member_id")
         .group_by("bill_id")
         .agg((pl.col("party") == party).sum().alias(f"signers_{place}") for place, party in enumerate(parties))
     )

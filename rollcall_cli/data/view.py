@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
+from rollcall_cli.data.backing import BACKING
 from rollcall_cli.data.blocs import group_counts
 from rollcall_cli.data.careers import CAREER
 from rollcall_cli.data.library import LIBRARY
@@ -33,6 +34,7 @@ class View:
     signatures: pl.DataFrame
     bills: pl.DataFrame = field(default_factory=LIBRARY.to_frame)  # those introduced in the training period
     careers: pl.DataFrame = field(default_factory=CAREER.to_frame)  # members' votes before the training period
+    backing: pl.DataFrame = field(default_factory=BACKING.to_frame)  # how the main parties backed earlier bills
 
     @property
     def n_train(self) -> int:
@@ -96,6 +98,12 @@ class View:
         last = self.n_train - 1 - self.seated[self.n_train - 1 :: -1].argmax(axis=0)
         row = np.where(self.veteran, last, self.seated.argmax(axis=0))
         return self.party[row, np.arange(self.members.height)]
+
+    @cached_property
+    def main_parties(self) -> list[str]:
+        """The two largest parties at the end of the training period, in alphabetical order."""
+        seats = group_counts(self.party[[self.n_train - 1]], len(self.parties))[0]
+        return sorted(self.parties[party] for party in np.argsort(-seats, kind="stable")[:2] if seats[party])
 
     @cached_property
     def has_majority(self) -> bool:

@@ -20,6 +20,7 @@ from rollcall_cli.forecaster.learners import Trees
 from rollcall_cli.forecaster.lines import Lines
 from rollcall_cli.forecaster.rollcall_features import describe_rollcalls
 from rollcall_cli.forecaster.tally import Rule
+from rollcall_cli.forecaster.unscheduled import HELD, Premise, Unscheduled
 from rollcall_cli.forecaster.word_vectors import fit_lexicon
 from rollcall_cli.models.protocol import Fit, Inputs, Ranking, Shares, load_model, mean_shares
 from rollcall_cli.options import RatioOptions, TrainOptions
@@ -66,7 +67,12 @@ class Forecast:
         shifts[seated] = _ABSENCE_SHRINKAGE * trees.shifts(features)
         return shifts
 
-    def joint(self, index: int) -> JointModel:
+    @cached_property
+    def unscheduled(self) -> Unscheduled:
+        return Unscheduled(self.evidence)
+
+    def joint(self, index: int, premise: Premise = HELD) -> JointModel:
+        """The one way to ask about a vote: `predict`, `upcoming` and `backtest` all count what this returns."""
         evidence, view, history = self.evidence, self.evidence.view, self.evidence.history
         row, columns = int(evidence.rows[index]), np.flatnonzero(evidence.seated[index])
         group, party, leaders = evidence.group[index, columns], view.party[row, columns], history.leaders[row]
@@ -89,7 +95,7 @@ class Forecast:
         rule = Rule(view.agenda["threshold"][row], view.agenda["threshold_base"][row], tie_breakers, party >= 0)
         levels, shifts = self.support.absence[index], self._absence_shifts[index, columns]
         absence = levelled(np.tile(shifts, (len(levels), 1)), levels, np.ones(len(columns)))
-        analogues = self.support.analogues(index)
+        analogues = self.unscheduled.ways(self.support.analogues(index), row, premise)
         return JointModel(
             analogues,
             self._shifts[index][:, columns],

@@ -13,7 +13,6 @@ from rollcall_cli.data.periods import quarter_of
 from rollcall_cli.data.view import View
 from rollcall_cli.forecaster.evidence import Features, under
 from rollcall_cli.forecaster.model import DESIGN, Forecaster, forecast
-from rollcall_cli.forecaster.titles import fit_titles
 from rollcall_cli.models.protocol import Fit, Inputs
 from rollcall_cli.options import TrainOptions
 from rollcall_cli.progress import Reporter
@@ -28,12 +27,12 @@ def fit_for_upcoming(inputs: Inputs, options: TrainOptions, cache: Cache, report
     view = inputs.view
     quarter = quarter_of(view.agenda["date"][-1])
     if options.graph_model or (view.agenda["date"] < quarter).sum() < _ENOUGH * view.n_train:
-        fit = _fit(inputs, options, reporter)
+        fit = Forecaster().fit(inputs, options, reporter)
     else:
         earlier = _before(view, quarter)
         key = [_fingerprint(earlier), asdict(options), DESIGN, __version__, xgboost.__version__, np.__version__]
         if (kept := cache.get(key)) is None:
-            fit = _fit(Inputs(earlier), options, reporter)
+            fit = Forecaster().fit(Inputs(earlier), options, reporter)
             cache.put(
                 key, {"about": [fit.facts, fit.summary]} | {name: np.asarray(a) for name, a in fit.arrays.items()}
             )
@@ -42,14 +41,8 @@ def fit_for_upcoming(inputs: Inputs, options: TrainOptions, cache: Cache, report
             facts, summary = kept.pop("about")
             fit = Fit(kept, facts, summary)
     memory: Features = {}
-    forecast(Inputs(_rehearsal(view)), fit, memory)
+    forecast(Inputs(_rehearsal(view)), fit, memory).unscheduled.read_earlier_bills()
     fit.arrays |= under("memory", memory)
-    return fit
-
-
-def _fit(inputs: Inputs, options: TrainOptions, reporter: Reporter) -> Fit:
-    fit = Forecaster().fit(inputs, options, reporter)
-    fit.arrays |= under("titles", fit_titles(inputs.view))
     return fit
 
 
@@ -58,7 +51,6 @@ def _before(view: View, day: dt.date) -> View:
     sat = view.seated[rows].sum(axis=0) > 0
     members = view.members.filter(pl.Series(sat))
     among = pl.col("member_id").is_in(members["member_id"].to_list())
-    bills = view.bills.filter(pl.col("introduced") < day)
     return replace(
         view,
         period=replace(view.period, test_start=day),
@@ -67,7 +59,8 @@ def _before(view: View, day: dt.date) -> View:
         parties=view.parties[: view.party[rows].max() + 1],
         governing=view.governing[rows],
         signatures=view.signatures.filter(among, pl.col("date") < day),
-        bills=bills.with_columns(taken_up=pl.when(pl.col("taken_up") < day).then("taken_up")),
+        bills=view.bills.filter(pl.col("introduced") < day),
+        backing=view.backing.clear(),  # nothing is fitted on it
         careers=view.careers.filter(among),
         **{name: getattr(view, name)[rows, sat] for name in ("party", "side", "cosponsored", "choices")},
     )

@@ -9,7 +9,8 @@ Count = Mapping[str, Any]  # what `predict --json` prints
 
 _MEASURES = {"hr": "H.R.", "hres": "H.Res.", "hjres": "H.J.Res.", "hconres": "H.Con.Res."}
 _MEASURES |= {"s": "S.", "sres": "S.Res.", "sjres": "S.J.Res.", "sconres": "S.Con.Res."}
-ON_THE_BILL = ("passage", "other", "suspension", "concur", "conference-report")  # the motions that --assume bears on
+# The motions that --assume bears on.
+ON_THE_BILL = ("passage", "other", "suspension", "concur", "conference-report", "veto-override", "cloture", "proceed")
 _PARTIES = {"D": "Democrats", "R": "Republicans"}
 # What passes when the vote is not on the bill itself.
 _MOTIONS = {
@@ -29,9 +30,11 @@ _MOTIONS = {
     "passage": "{}",
     "suspension": "{}",
 }
-_ASSUMPTIONS = {
-    "scheduled": "the leaders choose to hold the vote",
-    "as-it-stands": "it is put to a vote as it stands, without the leaders' blessing",
+_CLOSED = {
+    "law": "{} is already law.",
+    "vetoed": "{} was vetoed.",
+    "dead": "{} is dead.",
+    "past-term": "{} is from a term that has ended.",
 }
 _BASES = {"voting": "those voting", "present": "those present", "seats": "the seats"}
 _SOURCES = {
@@ -55,8 +58,10 @@ def headline(count: Count) -> str:
     low, high = count["interval"]
     sentence = (
         f"{subject} has {odds} chance to pass{room}, with about {count['expected_yeas']:.0f} yeas "
-        f"(90% range: {low} to {high}) and {count['votes_needed']} needed, assuming {listed(_assumptions(count))}."
+        f"(90% range: {low} to {high}) and {count['votes_needed']} needed, {_premise(count)}."
     )
+    if closed := count.get("closed"):
+        return f"{_CLOSED[closed].format(bill)} If it came to a vote now, {sentence}"
     return sentence if subject == count["bill_id"] else sentence[0].upper() + sentence[1:]
 
 
@@ -70,8 +75,17 @@ def overview(counts: Sequence[Count]) -> str:
     return f"Of {len(counts):,} votes, {many} likely to pass. The closest: {headline(closest)}"
 
 
-def _assumptions(count: Count) -> list[str]:
-    told = [
+def _premise(count: Count) -> str:
+    """Say whether the count takes the leaders' blessing for granted, and what else it does."""
+    told = _told(count)
+    if count["assumes"] == "scheduled":
+        return f"assuming {listed(['the leaders choose to hold the vote', *told])}"
+    return f"as members stand today, assuming {listed(told)}" if told else "as members stand today"
+
+
+def _told(count: Count) -> list[str]:
+    told = [f"it is an idea of the {party_members(count['idea_of'])}"] if count.get("idea_of") else []
+    told += [
         f"{party_members(party)} are split" if line == "split" else f"most {party_members(party)} vote {line}"
         for party, line in count["positions"].items()
     ]
@@ -80,7 +94,7 @@ def _assumptions(count: Count) -> list[str]:
         told.append(f"what is pinned for {plural(pinned, 'member')}{sample}")
     if count.get("turnout") == "full":
         told.append("full turnout")
-    return [_ASSUMPTIONS[count["assumes"]], *told]
+    return told
 
 
 def other_question(count: Count) -> str:

@@ -69,12 +69,12 @@ STAGES: dict[str, Stage] = {
     stage.name: stage
     for stage in (
         Stage("ingest", 5, IngestOptions, lambda o, get: (), _ingested),
-        Stage("split", 5, opt.SplitOptions, lambda o, get: ("ingest",)),
+        Stage("split", 6, opt.SplitOptions, lambda o, get: ("ingest",)),
         _swappable("influence", 1, opt.InfluenceOptions, lambda o, get: ("split",)),
         _swappable("embed-bills", 1, opt.EmbedOptions, lambda o, get: ("split",), lambda o: local(o.vectors)),
         _swappable("similarity", 1, opt.SimilarityOptions, lambda o, get: ("embed-bills",)),
-        Stage("train", 4, opt.TrainOptions, lambda o, get: ("split", *reads(o)), lambda o: local(o.encoder)),
-        _swappable("rank", 3, opt.RankOptions, lambda o, get: ("train",), lambda o: input_files(o.known)),
+        Stage("train", 5, opt.TrainOptions, lambda o, get: ("split", *reads(o)), lambda o: local(o.encoder)),
+        _swappable("rank", 4, opt.RankOptions, lambda o, get: ("train",), lambda o: input_files(o.known)),
         _swappable(
             "ratio",
             3,

@@ -20,6 +20,7 @@ def build(job: Job[SplitOptions]) -> dict[str, Any]:
         job.out.table(name, getattr(view, name))
     job.out.table("library", view.bills)
     job.out.table("careers", view.careers)
+    job.out.table("backing", view.backing)
     job.out.arrays("matrices", {name: getattr(view, name) for name in VIEW_MATRICES})
     if view.period.information == "live" and len(view.test):
         # Apart from the view: `rank` and `ratio` are handed these, and `train` never is.

@@ -7,19 +7,19 @@ import polars as pl
 
 from rollcall_cli.data.blocs import vice_presidents_party
 from rollcall_cli.data.view import View
-from rollcall_cli.forecaster.standing import unchosen
+from rollcall_cli.forecaster.unscheduled import Premise, Unscheduled, sponsor_overruled
+from rollcall_cli.report.sentence import party_members
 from rollcall_cli.whip.seating import Roster
 
 _STALE_DAYS = 90
+_CLEAR_LEAN = 1.0  # log odds that an idea is one party's
+_UNITING = -0.1  # an idea that divides the parties this much less than most needs no owner
+_OVERRULED = 0.25  # the chance that a sponsor has crossed over, from which the user is told
 
 
-def cautions(view: View, row: int, roster: Roster, assumes: str) -> list[str]:
+def cautions(view: View, row: int, roster: Roster, premise: Premise) -> list[str]:
     """Say where the question is unlike any that the model learned from, so that its answer may be far off."""
     asked, notes = view.agenda.row(row, named=True), []
-    if assumes == "scheduled" and unchosen(view, row):
-        notes.append(
-            "Caution: this is a minority bill that has not moved. Leaders schedule only those they can accept."
-        )
     if asked["vehicle"]:
         notes.append("The bill is a vehicle: its text was replaced, so it is read by its title and summary of the day.")
     elif asked["motion"] == "concur":
@@ -28,12 +28,39 @@ def cautions(view: View, row: int, roster: Roster, assumes: str) -> list[str]:
         notes.append(
             "The Vice President of that day is not known, so the tie-break is unknown, and a tie counts as a loss."
         )
-    if asked["motion"] == "suspension" and assumes == "scheduled":
+    if asked["motion"] == "suspension" and premise.scheduled:
         notes.append("Leaders suspend the rules for bills that both sides back, and the forecast takes this for one.")
     terms = (asked["term"], view.agenda["term"][view.n_train - 1])
     if roster.date and roster.date < view.period.test_start and None not in terms and terms[0] != terms[1]:
         notes.append("Caution: the bill is of term {} and the members of {}. See --date and --roster.".format(*terms))
     return notes
+
+
+def of_sides(unscheduled: Unscheduled, row: int, premise: Premise) -> list[str]:
+    """Say what put the parties on their sides of a bill that is counted as members stand today."""
+    view, history = unscheduled.evidence.view, unscheduled.evidence.history
+    if premise.scheduled:
+        return []
+    if not history.lines.by_role or (history.leaders[row, :2] < 0).any():
+        return ["No party governs this chamber, so the bill is taken to be like those that it has voted on."]
+    clues, parties = unscheduled.clues(row, premise), [view.parties[party] for party in history.leaders[row, :2]]
+    notes = []
+    for place, shares in (("in the other chamber", clues.other_chamber), ("in committee", clues.in_committee)):
+        seen = [f"{s:.0%} of {party_members(p)}" for p, s in zip(parties, shares, strict=True) if not np.isnan(s)]
+        if seen:
+            notes.append(f"At its last vote {place}, {' and '.join(seen)} backed the bill.")
+    if notes or premise.idea_of or premise.reported:
+        return notes
+    backers, others = parties if clues.idea.lean > 0 else parties[::-1]
+    reading = f"Bills with similar words have been backed more by {party_members(backers)}"
+    remedy = f"If this one points the other way, give --idea-of {others}."
+    if sponsor_overruled(clues, unscheduled.settings) > _OVERRULED:
+        return [f"Caution: {reading[0].lower()}{reading[1:]}, and the sponsor is not one of them. {remedy}"]
+    if clues.sponsor >= 0 or clues.cosponsors.any() or clues.idea.divides < _UNITING:
+        return []
+    if abs(clues.idea.lean) < _CLEAR_LEAN:
+        return ["Caution: its words do not show which party's idea it is. Say so with --idea-of, or give --sponsor."]
+    return [f"{reading}. {remedy}"]
 
 
 def caveats(

@@ -94,17 +94,6 @@ class Drafter:
         named, alike = self.view.mover >= 0, (self.view.agenda["motion"] == motion).to_numpy()
         return bool(named.any() and named[alike].sum() < 0.05 * alike.sum())
 
-    def as_amendment(self, upcoming: Upcoming) -> dict[str, Any]:
-        """The same words, offered to some other bill by the sponsor."""
-        record, asked = upcoming.record, upcoming.rollcall
-        words = ". ".join(filter(None, (record["title"], asked.get("summary"))))
-        offered = {"bill_id": None, "mover_id": record["sponsor_id"], "purpose": words or None}
-        return (
-            self._rollcall(record, "amendment", asked["date"])
-            | {"threshold": "1/2", "threshold_base": "voting"}
-            | offered
-        )
-
     def _rollcall(self, record: dict[str, Any], motion: str, day: dt.date) -> dict[str, Any]:
         return {name: record[name] for name in ("bill_id", "term", "measure_type")} | {
             "rollcall_id": "(upcoming)",

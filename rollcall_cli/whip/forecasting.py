@@ -12,22 +12,23 @@ from rollcall_cli.data.as_of import with_upcoming
 from rollcall_cli.data.known import Told
 from rollcall_cli.data.periods import DAY, choose_period
 from rollcall_cli.errors import RollcallError, UnknownBillError
-from rollcall_cli.forecaster import standing
 from rollcall_cli.forecaster.evidence import part
 from rollcall_cli.forecaster.joint import JointModel
 from rollcall_cli.forecaster.model import Forecast, forecast
 from rollcall_cli.models.protocol import Inputs
 from rollcall_cli.progress import SILENT, Reporter
-from rollcall_cli.report.sentence import ON_THE_BILL
 from rollcall_cli.sources.linking.lookup import find_member
 from rollcall_cli.stages.chain import Chain
 from rollcall_cli.stages.common.loading import load_corpus, load_view
 from rollcall_cli.stages.common.model_inputs import load_trained
 from rollcall_cli.stages.common.provenance import is_sample
 from rollcall_cli.stages.plan import Plan
-from rollcall_cli.whip.caveats import cautions, caveats
+from rollcall_cli.whip import ledger
+from rollcall_cli.whip.assuming import Assumption, assumption_for, scheduled_bills
+from rollcall_cli.whip.caveats import cautions, caveats, of_sides
 from rollcall_cli.whip.counting import Ballot, check_told
 from rollcall_cli.whip.drafting import Drafter, Upcoming
+from rollcall_cli.whip.progress import BillRecords, Progress
 from rollcall_cli.whip.request import Question
 from rollcall_cli.whip.seating import Roster, caucuses
 from rollcall_cli.whip.similar import results_of, similar_bills
@@ -43,7 +44,8 @@ class Vote:
     """A question, checked and written as a roll call."""
 
     upcoming: Upcoming
-    assume: str | None
+    progress: Progress
+    assumption: Assumption
     roster: Roster
     seated: pl.DataFrame  # the voters
     ballot: Ballot | None = field(default=None, repr=False)
@@ -76,17 +78,31 @@ class Counter:
         plan = plan.set("split", chamber=period.chamber, test_start=period.test_start)
         self._chain = _TellingChain(workspace, self.ingest, plan, reporter)
         self.view = load_view(self._chain.get("split"))
-        self._drafter = Drafter(self.corpus, self.view, date)
+        self._drafters = {date: Drafter(self.corpus, self.view, date)}
+        self._records = BillRecords(self.corpus, self.view)
         self._waiting: list[Vote] = []
 
-    def prepare(self, question: Question, roster: Roster) -> Vote:
-        """Votes that are prepared before the next count are forecast together, which is much quicker."""
+    def prepare(self, question: Question, roster: Roster, day: dt.date | None = None) -> Vote:
+        """Votes that are prepared before the next count are forecast together, which is much quicker.
+
+        With a later `day`, the bill's record is read as of that day, and the model stays as it is.
+        """
+        day = day or self.date
+        drafter = self._drafters.setdefault(day, Drafter(self.corpus, self.view, day))
         try:
-            upcoming = self._drafter.draft(question, roster)
+            upcoming = drafter.draft(question, roster)
         except RollcallError as error:
             kind = UnknownBillError if isinstance(error, UnknownBillError) else RollcallError
             raise kind(f"{question.place}{error}") from error
-        self._waiting.append(Vote(upcoming, question.assume, roster, roster.voting_on(upcoming.rollcall["motion"])))
+        if not (question.schedule or question.title) and (listed := self._scheduled.get(upcoming.bill_id)):
+            # The floor's schedule says nothing of the motion that a committee will vote on.
+            motion = question.motion or (None if roster.counted else listed.motion)
+            return self.prepare(replace(question, motion=motion, schedule=listed.schedule), roster, day)
+        progress = self._records.progress(upcoming)
+        assumption = assumption_for(question, upcoming, progress)
+        self._waiting.append(
+            Vote(upcoming, progress, assumption, roster, roster.voting_on(upcoming.rollcall["motion"]))
+        )
         return self._waiting[-1]
 
     def count(self, vote: Vote, told: Told = _NOTHING, member: str | None = None, top: int = 10) -> dict[str, Any]:
@@ -99,18 +115,11 @@ class Counter:
         return vote.ballot.count(told, place, top)
 
     def _forecast(self, votes: list[Vote]) -> None:
-        """Each vote takes a row of the view. One that may be counted as it stands takes a second, as an amendment."""
-        fit, firsts = load_trained(self._chain.get("train"))[1], []
-        rows: list[tuple[dict[str, Any], pl.DataFrame]] = []
-        for vote in votes:
-            firsts.append(len(rows))
-            rows.append((vote.upcoming.rollcall, vote.seated))
-            if vote.assume != "scheduled" and vote.motion in ON_THE_BILL:
-                rows.append((self._drafter.as_amendment(vote.upcoming), vote.seated))
-        drafts, rosters = zip(*rows, strict=True)
+        fit = load_trained(self._chain.get("train"))[1]
+        drafts, rosters = [vote.upcoming.rollcall for vote in votes], [vote.seated for vote in votes]
         view = with_upcoming(self.view, self.corpus, drafts, rosters)
         made = forecast(Inputs(view), fit, part(fit.arrays, "memory"))
-        for vote, index in zip(votes, firsts, strict=True):
+        for index, vote in enumerate(votes):
             vote.ballot = self._ballot(vote, made, index)
 
     def _ballot(self, vote: Vote, made: Forecast, index: int) -> Ballot:
@@ -120,10 +129,8 @@ class Counter:
             newcomer=~made.evidence.has_record[index, view.seated[row]]
         )
         seated = seated.with_columns(caucus=caucuses(view, row, seated))
-        wanted = vote.assume or ("as-it-stands" if standing.unchosen(view, row) else "scheduled")
-        forced = wanted == "as-it-stands" and vote.motion in ON_THE_BILL
-        assumes = "as-it-stands" if forced else "scheduled"
-        joint = standing.as_it_stands(made, index, index + 1) if forced else standing.if_scheduled(made, index)
+        premise = vote.assumption.premise
+        joint = made.joint(index, premise)
         asked, precedents = view.agenda.row(row, named=True), similar_bills(made.evidence, row, self._results)
         age = None if roster.date is None else max(((self.date or dt.date.today()) - roster.date).days, 0)
         about = self._about | {
@@ -136,19 +143,31 @@ class Counter:
             **{key: asked[key] for key in ("vehicle", "motion", "threshold", "threshold_base", "threshold_assumed")},
             **{role: self._person(seated, asked[f"{role}_id"]) for role in ("sponsor", "mover")},
             "cosponsors": int(view.cosponsored[row].sum()),
-            "assumes": assumes,
+            "assumes": vote.assumption.name,
+            "assumes_because": vote.assumption.because,
+            "idea_of": premise.idea_of,
+            "closed": vote.progress.closed,
             "majority": view.parties[view.governing[row]] if view.governing[row] >= 0 else None,
             "roll": {"date": roster.date and str(roster.date), "age_days": age},
             "similar": precedents.drop("row").to_dicts(),
             "notes": [
-                *cautions(view, row, roster, assumes),
-                *["--assume had no effect: it applies only to a vote on the bill itself."] * (wanted != assumes),
+                *cautions(view, row, roster, premise),
+                *of_sides(made.unscheduled, row, premise),
+                *vote.assumption.notes,
                 *vote.upcoming.notes,
                 *roster.notes,
                 *caveats(view, row, seated, roster, age, self.date),
             ],
         }
         return Ballot(made, index, _in_the_room(joint, seated["member_id"], roster), seated, about, precedents)
+
+    @cached_property
+    def _scheduled(self) -> dict[str | None, Question]:
+        """What the House has listed for the week asked about; with no date, for this week and the next."""
+        if not (self.view.period.us_congress and self.view.period.chamber == "house"):
+            return {}
+        today = ledger.now().date()
+        return scheduled_bills([self.date] if self.date else [today, today + 7 * DAY], self.ingest)
 
     @cached_property
     def _results(self) -> pl.DataFrame:

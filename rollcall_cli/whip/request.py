@@ -42,7 +42,9 @@ class Question:
     wording: str = ""  # the motion as it was typed, which may say more than its name
     threshold: str | None = None
     base: str | None = None
-    assume: str | None = None  # `scheduled` or `as-it-stands`; None lets the bill's backing decide
+    assume: str | None = None  # `scheduled` or `as-it-stands`; None lets the schedule and the record decide
+    idea_of: str | None = None  # the party whose idea it is
+    schedule: str | None = None  # the name of the schedule that lists it
     place: str = ""  # the file and line it came from, to begin an error with
 
 

@@ -54,6 +54,11 @@ class Asked:
     idle: list[str]  # a sentence for each option that changes nothing
 
 
+def _party_named(name: str, roster: Roster) -> str:
+    parties = roster.members["party"].unique().sort().to_list()
+    return next(iter(pins.positions_of([(name, "yea")], parties)))
+
+
 class Session:
     def __init__(self, workspace: Workspace, plan: Plan, date: dt.date | None, reporter: Reporter) -> None:
         self._root: Path = workspace.root
@@ -101,6 +106,8 @@ class Session:
         put = replace(question, threshold=question.threshold or "1/2", base=question.base or "voting")
         put = put if seating.committee else question
         room = self.room(seating)
+        if question.idea_of:
+            put = replace(put, idea_of=_party_named(question.idea_of, room.roster))
         vote = self.counter.prepare(put, room.roster)
         last_roll = room.roster.date
         if self.counter.view.period.us_congress and last_roll and congress_on(vote.day) > congress_on(last_roll):

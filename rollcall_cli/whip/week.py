@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +15,10 @@ from rollcall_cli.progress import Reporter
 from rollcall_cli.stages.common.loading import load_corpus
 from rollcall_cli.stages.common.provenance import is_sample
 from rollcall_cli.whip import ledger
+from rollcall_cli.whip.assuming import FETCHED, saved_schedule
 from rollcall_cli.whip.schedules import Item, Schedule
 from rollcall_cli.whip.session import Asked, Seating, Session
 from rollcall_cli.workspace.artifact import Artifact
-
-_DATA = Path("rollcall-data")
 
 
 def find_schedule(day: dt.date | None, ingest: Artifact, chamber: str | None, reporter: Reporter) -> Path:
@@ -32,18 +32,17 @@ def find_schedule(day: dt.date | None, ingest: Artifact, chamber: str | None, re
             "Only the US House publishes a schedule that rollcall can find. "
             "Give --schedule FILE, a table with the columns bill and motion."
         )
-    for folder in (*map(Path, ingest.parameters["paths"]), _DATA):
-        if (saved := folder / "schedule" / f"{monday:%Y%m%d}.xml").is_file():
-            return saved
+    if saved := saved_schedule(monday, ingest):
+        return saved
     from rollcall_cli.fetch.folder import fetch_schedule
 
     try:
-        if fetched := fetch_schedule(monday, _DATA, reporter=reporter):
+        if fetched := fetch_schedule(monday, FETCHED, reporter=reporter):
             return fetched
     except RollcallError as error:
         cause = str(error).split("\n")[:2][-1].strip()  # the remedies that follow are `fetch`'s flags
         raise RollcallError(
-            f"The schedule for the week of {monday} is not in {_DATA}, and could not be downloaded: {cause}\n"
+            f"The schedule for the week of {monday} is not in {FETCHED}, and could not be downloaded: {cause}\n"
             f"Run `rollcall fetch --week {monday}` when you are online, or give --schedule FILE."
         ) from error
     raise RollcallError(
@@ -67,7 +66,7 @@ def forecast_week(session: Session, schedule: Schedule, seating: Seating, top: i
     session.room(seating)  # a fault in the roster is no item's own
     done = _held_already(session, schedule.week)
     for item in (item for item in schedule.items if not item.pulled):
-        asked = _asked(session, item, seating)
+        asked = _asked(session, item, schedule.name, seating)
         if isinstance(asked, Asked) and asked.vote.bill_id:
             key = (asked.vote.bill_id, asked.vote.motion, asked.question.mover)
             asked, done[key] = done.get(key, asked), "It is listed twice."
@@ -95,7 +94,7 @@ def forecast_week(session: Session, schedule: Schedule, seating: Seating, top: i
     }
 
 
-def _asked(session: Session, item: Item, seating: Seating) -> Asked | str:
+def _asked(session: Session, item: Item, schedule: str, seating: Seating) -> Asked | str:
     """Return the item ready to be counted, or the reason why it cannot be."""
     if isinstance(item.question, str):
         return item.question
@@ -103,7 +102,7 @@ def _asked(session: Session, item: Item, seating: Seating) -> Asked | str:
     if item.chamber and not f"-{chamber}".endswith("-" + "-".join(item.chamber.lower().split())):
         return f"It is before another chamber than the {chamber}: {item.chamber}. See --chamber."
     try:
-        return session.ask(item.question, seating)
+        return session.ask(replace(item.question, schedule=schedule), seating)
     except RollcallError as error:
         # The remedies that follow are `predict`'s flags.
         return re.sub(r" Give (an id|a later --date).*", "", str(error).removeprefix(item.question.place))

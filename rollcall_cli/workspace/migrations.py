@@ -85,6 +85,7 @@ def view_tables(split: Artifact) -> dict[str, pl.DataFrame]:
     import polars as pl
 
     from rollcall_cli.data import elsewhere, voice_votes
+    from rollcall_cli.data.backing import BACKING
     from rollcall_cli.data.careers import CAREER
     from rollcall_cli.data.library import LIBRARY
 
@@ -97,6 +98,7 @@ def view_tables(split: Artifact) -> dict[str, pl.DataFrame]:
         "signatures": split.table("signatures"),
         "bills": pl.concat([LIBRARY.to_frame(), split.table("library")], how="diagonal"),
         "careers": split.table("careers") if split.has("careers.parquet") else CAREER.to_frame(),
+        "backing": split.table("backing") if split.has("backing.parquet") else BACKING.to_frame(),
     }
 
 

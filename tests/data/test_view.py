@@ -128,15 +128,11 @@ def test_a_members_state_is_that_of_the_training_period():
     assert view_with("terms", terms).members["state"][0] == "OR"
 
 
-def test_the_library_knows_neither_later_bills_nor_later_passage():
+def test_the_library_knows_no_later_bills():
     bills = [{"bill_id": name, "title": name, "introduced": day} for name, day in (("idle", OLD), ("late", EVE))]
-    corpus = replace(
-        CORPUS,
-        bills=pl.LazyFrame(bills, SCHEMAS["bills"]),
-        actions=pl.LazyFrame([{"bill_id": "idle", "date": EVE, "text": "Passed House."}], SCHEMAS["actions"]),
-    )
+    corpus = replace(CORPUS, bills=pl.LazyFrame(bills, SCHEMAS["bills"]))
     library = build_view(corpus, choose_period(corpus, SplitOptions()), seed=0).bills
-    assert library.select("bill_id", "taken_up").rows() == [("idle", None)]
+    assert library["bill_id"].to_list() == ["idle"]
 
 
 def test_last_per_measure_keeps_no_bill_on_both_sides():

@@ -43,7 +43,7 @@ def test_the_terminal_and_the_page_lead_with_the_same_sentence(forecast, capsys)
         ({"bill_id": "a10-0204"}, "a10-0204 has"),
         ({"bill_id": "s1-115", "chamber": "senate", "motion": "cloture"}, "Cloture on S. 1 has"),
         ({"motion": "amendment", "p_pass": 1}, "The amendment to the bill has more than a 99% chance"),
-        ({"assumes": "as-it-stands"}, "assuming it is put to a vote as it stands, without the leaders' blessing"),
+        ({"assumes": "as-it-stands"}, "needed, as members stand today"),
         ({"positions": {"D": "nay", "Large": "split"}}, "vote, most Democrats vote nay, Large members are split and"),
         ({"committee": {"name": "Rules"}}, "to pass in the Rules committee (inferred from floor votes)"),
     ],

@@ -1,0 +1,233 @@
+"""The ways in which a vote on a bill could go, with or without the leaders' blessing.
+
+The forecaster learns from the votes that leaders chose to hold, and so believes that the majority backs nearly
+anything. For any other bill, the chances of who is for and who against come from evidence that the leaders did not
+select: its words, its signers, and the parties' votes on it elsewhere. The floor still says how united a party is.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+from scipy import special
+
+from rollcall_cli.data.blocs import GOVERNING, OPPOSITION
+from rollcall_cli.forecaster.evidence import Evidence
+from rollcall_cli.forecaster.history import DIRECTIONS, QUADRANTS
+from rollcall_cli.forecaster.ideas import EarlierBills, Idea, index_titles, one_sidedness
+from rollcall_cli.forecaster.precedents import from_arc, to_arc
+from rollcall_cli.forecaster.support import Analogues
+from rollcall_cli.forecaster.unscheduled_settings import SETTINGS, UnscheduledSettings
+
+_NEITHER, _BOTH = 0, 3  # the quadrants in which the first two groups agree
+_CAUSES = [2, 1]  # by side, the quadrant in which it alone is for
+_SIDES = np.array([GOVERNING, OPPOSITION])
+_MOVES = ("reported", "discharged", "rule", "suspension_moved", "debated", "senate_consent", "conference")
+_LOOSE_ARCS = (np.arange(8) + 0.5) / 8  # levels of support, evenly spread
+_SHORTEST_TITLE = 8  # words; a shorter one is read together with the start of the summary
+
+
+@dataclass(frozen=True)
+class Premise:
+    """What a forecast takes as given. The default is that of a vote that was held."""
+
+    scheduled: bool = True  # the leaders have chosen to hold the vote
+    reported: bool = False  # a committee of this chamber has approved the bill
+    idea_of: str | None = None  # the party whose idea the user says it is
+
+
+HELD = Premise()
+
+
+@dataclass(frozen=True)
+class Clues:
+    """What shows where the parties stand on a bill. Arrays go by side: the majority, then the minority."""
+
+    idea: Idea  # its lean is toward the majority
+    sponsor_divides: float
+    sponsor: int  # a side, or -1
+    stated: int  # the side whose idea the user says it is, or -1
+    cosponsors: np.ndarray
+    seats: np.ndarray
+    in_committee: np.ndarray  # the share in favor, or NaN
+    other_chamber: np.ndarray
+    by_consent: bool  # the other chamber passed it with nobody objecting
+
+
+def sponsor_overruled(clues: Clues, settings: UnscheduledSettings) -> float:
+    """Return the chance that the sponsor has crossed over: that the bill is plainly what the other party wants."""
+    if clues.sponsor < 0:
+        return 0.0
+    if clues.stated >= 0:
+        return float(clues.stated != clues.sponsor)
+    against = max(-clues.idea.lean if clues.sponsor == GOVERNING else clues.idea.lean, 0)
+    odds = (against / settings.decisive_lean) ** 6 * (clues.idea.divides > 0)
+    return odds / (1 + odds)
+
+
+def quadrant_chances(clues: Clues, settings: UnscheduledSettings) -> np.ndarray:
+    """Return the chance of each quadrant before the votes elsewhere are weighed: a multinomial logit."""
+    lean = clues.idea.lean * np.array([1, -1])
+    causes = np.array([settings.majority_cause, settings.minority_cause])
+    causes += settings.divisive_words * clues.idea.divides - settings.passed_by_consent * clues.by_consent
+    causes += one_sidedness(clues.cosponsors + (clues.sponsor == _SIDES), clues.cosponsors[::-1], settings)
+    if clues.stated >= 0:
+        causes += np.where(clues.stated == _SIDES, settings.stated_cause + settings.lean * np.abs(lean), -np.inf)
+    else:
+        causes += settings.lean * lean
+
+    def chances(of_causes: np.ndarray) -> np.ndarray:
+        scores = np.zeros(QUADRANTS)
+        scores[_NEITHER], scores[_CAUSES] = settings.nobodys_cause, of_causes
+        return special.softmax(scores)
+
+    if clues.sponsor < 0:
+        return chances(causes)
+    sponsored = np.where(clues.sponsor == _SIDES, settings.sponsors_cause, -settings.sponsors_opponents)
+    sponsored += settings.divisive_sponsor * clues.sponsor_divides
+    overruled = sponsor_overruled(clues, settings)
+    return overruled * chances(causes) + (1 - overruled) * chances(causes + sponsored)
+
+
+def as_members_stand(floor: Analogues, clues: Clues, settings: UnscheduledSettings, *, reported: bool) -> Analogues:
+    """Turn the ways that a scheduled bill could go into those of the same bill without the leaders' blessing."""
+    ways = _with_chances(_loosened(floor, settings.loose), quadrant_chances(clues, settings))
+    shares = from_arc(ways.arcs[:, :2])
+    elsewhere = settings.changed_minds + (1 - 2 * settings.changed_minds) * shares
+    log_likelihood = np.zeros(len(shares))
+    for seen, ballots in (
+        (clues.in_committee, settings.committee_ballots),
+        (clues.other_chamber, settings.other_chamber_ballots),
+    ):
+        log_likelihood += ballots * np.nansum(seen * np.log(elsewhere) + (1 - seen) * np.log(1 - elsewhere), axis=1)
+    weights = ways.weights * np.exp(log_likelihood)
+
+    arcs = ways.arcs.copy()
+    arcs[:, :2] = to_arc(np.maximum(shares, settings.signers_stay * clues.cosponsors / np.maximum(clues.seats, 1)))
+    ways = Analogues(arcs, weights / weights.sum(), 2 * (arcs[:, 0] > 0.5) + (arcs[:, 1] > 0.5))
+    return _mixed(ways, floor, settings.reported_like_floor) if reported else ways
+
+
+def _chances_of(ways: Analogues) -> np.ndarray:
+    return np.bincount(ways.quadrant, ways.weights, QUADRANTS) / ways.weights.sum()
+
+
+def _with_chances(ways: Analogues, chances: np.ndarray) -> Analogues:
+    return replace(ways, weights=ways.weights * chances[ways.quadrant] / _chances_of(ways)[ways.quadrant])
+
+
+def _mixed(first: Analogues, second: Analogues, of_second: float) -> Analogues:
+    return Analogues(
+        np.vstack([first.arcs, second.arcs]),
+        np.concatenate([(1 - of_second) * first.weights, of_second * second.weights]),
+        np.concatenate([first.quadrant, second.quadrant]),
+    )
+
+
+def _loosened(floor: Analogues, loose: float) -> Analogues:
+    """Give every quadrant the same weight, and in each some ways at every level of support."""
+    even = _with_chances(floor, np.full(QUADRANTS, 1 / QUADRANTS))
+    first, second = (levels.ravel() for levels in np.meshgrid(_LOOSE_ARCS, _LOOSE_ARCS))
+    quadrant = 2 * (first > 0.5) + (second > 0.5)
+    # Any further party stays where it usually is in that quadrant.
+    usual = np.stack([QUADRANTS * (even.weights * (even.quadrant == each)) @ even.arcs for each in range(QUADRANTS)])
+    arcs = np.column_stack([first, second, usual[quadrant, 2:]])
+    return _mixed(even, Analogues(arcs, np.full(len(arcs), 1 / len(arcs)), quadrant), loose)
+
+
+@dataclass(frozen=True)
+class Unscheduled:
+    """Reads the clues to a view's bills, and weighs the ways that their votes could go."""
+
+    evidence: Evidence
+    settings: UnscheduledSettings = SETTINGS
+
+    def ways(self, floor: Analogues, row: int, premise: Premise) -> Analogues:
+        """`floor` is the forecast of the view's roll call `row` from the votes that were held."""
+        if premise.scheduled and premise.idea_of is None and not self._unlike_floor_bills[row]:
+            return floor
+        if not self.evidence.history.lines.by_role or self._group_of(premise.idea_of, row) > OPPOSITION:
+            # Where no party governs, none decides alone what is voted on, so the floor is a fair guide.
+            return self._backed_by(floor, self._group_of(premise.idea_of, row))
+        reported = premise.reported and premise.idea_of is None
+        today = as_members_stand(floor, self.clues(row, premise), self.settings, reported=reported)
+        if not premise.scheduled:
+            return today
+        chosen = _chances_of(today) * np.where(DIRECTIONS[:, GOVERNING], 1, self.settings.held_against_majority)
+        # The floor's forecast cannot tell whether the minority objects, for want of a committee's vote or a rule.
+        chances = np.sqrt(chosen * _chances_of(floor)) if premise.idea_of is None else chosen
+        return _with_chances(floor, chances / chances.sum())
+
+    def clues(self, row: int, premise: Premise) -> Clues:
+        view, uses = self.evidence.view, self.evidence.uses
+        asked, group = view.agenda.row(row, named=True), self.evidence.history.group[row]
+        sponsor = int(view.sponsor[row]) if uses("sponsors") else -1
+        signed = view.cosponsored[row] & uses("sponsors")
+        # A bill outlives its sponsor's seat, and may have begun in the other chamber.
+        sponsors_party = self.earlier_bills.party_of(asked["sponsor_id"]) if uses("sponsors") else None
+        side = group[sponsor] if sponsor >= 0 and group[sponsor] >= 0 else self._group_of(sponsors_party, row)
+
+        def shares(place: str) -> np.ndarray:
+            seen = np.array([asked[f"{place}_governing"], asked[f"{place}_opposition"]], float)
+            return seen if uses("history") else np.full(2, np.nan)
+
+        return Clues(
+            idea=self._idea(row) if uses("text") else Idea(),
+            sponsor_divides=self.earlier_bills.divides_by(asked["sponsor_id"], asked["bill_id"]),
+            sponsor=int(side) if side <= OPPOSITION else -1,
+            stated=self._group_of(premise.idea_of, row),
+            cosponsors=np.array([(signed & (group == each)).sum() for each in _SIDES]),
+            seats=self.evidence.history.sizes[row, :2],
+            in_committee=shares("in_committee"),
+            other_chamber=shares("other_chamber"),
+            by_consent=bool(asked["did_senate_consent"]) and uses("actions"),
+        )
+
+    def read_earlier_bills(self) -> EarlierBills:
+        """This is slow the first time. The evidence's memory keeps the work, and is saved with the model."""
+        backing = self.evidence.view.backing
+        index = self.evidence.remembered("titles", lambda: index_titles(backing["words"]))
+        return EarlierBills(backing, index, self.settings)
+
+    @cached_property
+    def earlier_bills(self) -> EarlierBills:
+        return self.read_earlier_bills()
+
+    def _idea(self, row: int) -> Idea:
+        view = self.evidence.view
+        asked = view.agenda.row(row, named=True)
+        titles = ". ".join(filter(None, (asked["short_title"], asked["title"])))
+        if len(titles.split()) < _SHORTEST_TITLE:
+            titles = ". ".join(filter(None, (titles, asked["summary"]))) or asked["subject"] or ""
+        idea = self.earlier_bills.idea_of(titles, asked["bill_id"])
+        sides = [self._group_of(party, row) for party in view.main_parties]
+        return replace(idea, lean=idea.lean * {(0, 1): 1, (1, 0): -1}.get(tuple(sides), 0))
+
+    def _group_of(self, party: str | None, row: int) -> int:
+        """Return the group in which most of a party's members sit, or -1 if it has none."""
+        view = self.evidence.view
+        if party not in view.parties:
+            return -1
+        groups = self.evidence.history.group[row, view.party[row] == view.parties.index(party)]
+        return int(np.bincount(groups).argmax()) if len(groups) else -1
+
+    def _backed_by(self, floor: Analogues, group: int) -> Analogues:
+        if group < 0:
+            return floor
+        weights = floor.weights * np.where(floor.arcs[:, group] > 0.5, 1, np.exp(self.settings.nobodys_cause))
+        return replace(floor, weights=weights / weights.sum())
+
+    @cached_property
+    def _unlike_floor_bills(self) -> np.ndarray:
+        """By roll call: it is on passing a bill that has not moved, in a chamber whose bills nearly all have."""
+        view = self.evidence.view
+        recorded = (pl.col(f"did_{move}") > 0 for move in _MOVES)
+        acted = pl.any_horizontal(*recorded, pl.col("^(in_committee|other_chamber)_.*$").is_not_null())
+        first_vote = np.full(view.measure.max() + 1, np.inf)
+        np.minimum.at(first_vote, view.measure[: view.n_train], view.days[: view.n_train])
+        moved = view.agenda.select(acted.fill_null(False)).to_series().to_numpy()
+        passage = ((view.agenda["motion"] == "passage") & view.agenda["title"].is_not_null()).to_numpy()
+        learned = moved[: view.n_train][passage[: view.n_train]]
+        usual = len(learned) > 0 and learned.mean() >= self.settings.usually_moved
+        return passage & ~moved & (first_vote[view.measure] >= view.days) & usual
