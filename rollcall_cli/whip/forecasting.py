@@ -32,6 +32,7 @@ from rollcall_cli.whip.progress import BillRecords, Progress
 from rollcall_cli.whip.request import Question
 from rollcall_cli.whip.seating import Roster, caucuses
 from rollcall_cli.whip.similar import results_of, similar_bills
+from rollcall_cli.workspace.artifact import Artifact
 from rollcall_cli.workspace.engine import Outcome, require
 from rollcall_cli.workspace.workspace import Workspace
 
@@ -82,6 +83,11 @@ class Counter:
         self._records = BillRecords(self.corpus, self.view)
         self._waiting: list[Vote] = []
 
+    @property
+    def trained(self) -> Artifact:
+        """The forecaster, which is trained when it is first asked for."""
+        return self._chain.get("train")
+
     def prepare(self, question: Question, roster: Roster, day: dt.date | None = None) -> Vote:
         """Votes that are prepared before the next count are forecast together, which is much quicker.
 
@@ -115,7 +121,7 @@ class Counter:
         return vote.ballot.count(told, place, top)
 
     def _forecast(self, votes: list[Vote]) -> None:
-        fit = load_trained(self._chain.get("train"))[1]
+        fit = load_trained(self.trained)[1]
         drafts, rosters = [vote.upcoming.rollcall for vote in votes], [vote.seated for vote in votes]
         view = with_upcoming(self.view, self.corpus, drafts, rosters)
         made = forecast(Inputs(view), fit, part(fit.arrays, "memory"))
@@ -180,7 +186,7 @@ class Counter:
             "synthetic": is_sample(self.ingest),
             "source": self._results["source"].drop_nulls().unique().sort().to_list(),
             "model": {
-                "artifact": self._chain.get("train").id,
+                "artifact": self.trained.id,
                 "trained_now": not self._chain.outcomes["train"].reused,
                 "first_rollcall": str(self.view.agenda["date"][0]),
                 "last_rollcall": str(self.view.agenda["date"][-1]),

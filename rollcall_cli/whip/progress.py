@@ -47,7 +47,7 @@ class BillRecords:
         bill_id, measure_type, day = upcoming.bill_id, upcoming.record["measure_type"], upcoming.rollcall["date"]
         if bill_id is None:
             return Progress()
-        # The end of a state's session is inferred from its earlier ones. A Congress can be read alone, which is quicker.
+        # The end of a state's session is inferred from its earlier ones. A Congress is quicker read alone.
         term = upcoming.record["term"] if self.view.period.us_congress else None
         steps = self._steps_in(term).filter(pl.col("bill_id") == bill_id, pl.col("date") < day)
         here = self._in_this_chamber(steps, measure_type)

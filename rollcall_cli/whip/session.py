@@ -10,6 +10,7 @@ from typing import Any
 import polars as pl
 
 from rollcall_cli.data.known import Told
+from rollcall_cli.errors import RollcallError
 from rollcall_cli.fetch.plan import congress_on
 from rollcall_cli.options import PinsAre
 from rollcall_cli.progress import Reporter
@@ -17,7 +18,7 @@ from rollcall_cli.report.sentence import headline
 from rollcall_cli.stages.plan import Plan
 from rollcall_cli.whip import committees, ledger, pins, rosters
 from rollcall_cli.whip.forecasting import Counter, Vote
-from rollcall_cli.whip.naming import Names
+from rollcall_cli.whip.naming import Names, party_named
 from rollcall_cli.whip.request import Question
 from rollcall_cli.whip.seating import Roster, latest_roll
 from rollcall_cli.workspace.workspace import Workspace
@@ -54,9 +55,11 @@ class Asked:
     idle: list[str]  # a sentence for each option that changes nothing
 
 
-def _party_named(name: str, roster: Roster) -> str:
+def _party_of_idea(typed: str, roster: Roster) -> str:
     parties = roster.members["party"].unique().sort().to_list()
-    return next(iter(pins.positions_of([(name, "yea")], parties)))
+    if (party := party_named(parties, typed)) is None:
+        raise RollcallError(f"No seated party is called {typed!r}. Give --idea-of one of: {', '.join(parties)}.")
+    return party
 
 
 class Session:
@@ -107,7 +110,7 @@ class Session:
         put = put if seating.committee else question
         room = self.room(seating)
         if question.idea_of:
-            put = replace(put, idea_of=_party_named(question.idea_of, room.roster))
+            put = replace(put, idea_of=_party_of_idea(question.idea_of, room.roster))
         vote = self.counter.prepare(put, room.roster)
         last_roll = room.roster.date
         if self.counter.view.period.us_congress and last_roll and congress_on(vote.day) > congress_on(last_roll):

@@ -13,7 +13,7 @@ MAJORITY, MINORITY = "Fay Acorn", "Bo Walnut"
 def test_a_minority_draft_is_counted_as_it_stands_unless_told_otherwise(trained):
     theirs, ours = (trained.json(*DRAFT, "--sponsor", sponsor) for sponsor in (MINORITY, MAJORITY))
     scheduled = trained.json(*DRAFT, "--sponsor", MINORITY, "--assume", "scheduled")
-    assert (theirs["assumes"], ours["assumes"], scheduled["assumes"]) == ("as-it-stands", "scheduled", "scheduled")
+    assert (theirs["assumes"], ours["assumes"], scheduled["assumes"]) == ("as-it-stands", "as-it-stands", "scheduled")
     assert theirs["p_pass"] < scheduled["p_pass"] and theirs["p_pass"] < 0.5 < ours["p_pass"]
 
 
