@@ -93,6 +93,7 @@ class Project:
         base: Literal["voting", "present", "seats"] | None = None,
         date: Day | None = None,
         assume: Assumption | None = None,
+        idea_of: str | None = None,
         position: Positions | None = None,
         positions: Positions | None = None,
         pin: Table | None = None,
@@ -119,7 +120,7 @@ class Project:
         warn_of_ignored(plan.options("train"), plan.values, self.reporter)
         question = make_question(
             bill=bill, title=title, text=text, text_file=text_file, sponsor=sponsor, cosponsors=listed(cosponsor),
-            mover=mover, motion=motion, threshold=threshold, base=base, assume=assume,
+            mover=mover, motion=motion, threshold=threshold, base=base, assume=assume, idea_of=idea_of,
         )  # fmt: skip
         positions, pins = either(position, positions, "position"), either(pin, pins, "pin")
         counts = self._predictor.predict(

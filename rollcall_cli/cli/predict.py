@@ -96,10 +96,14 @@ def predict(
         Literal["scheduled", "as-it-stands"] | None,
         Option(
             "--assume",
-            help="That the leaders chose to hold the vote, or that it is forced (default: scheduled, except for a "
-            "minority's bill that has not moved).",
+            help="That the leaders chose to hold the vote, or that they have not (default: as it stands, unless a "
+            "fetched schedule or the bill's record shows that they have).",
             rich_help_panel=RARE,
         ),
+    ] = None,
+    idea_of: Annotated[
+        str | None,
+        Option("--idea-of", metavar="PARTY", help="Whose idea the bill is (default: judged by its words and signers)."),
     ] = None,
     position: Annotated[
         list[str] | None,
@@ -163,6 +167,7 @@ def predict(
     result = project.predict(
         bill=bill, title=title, text_file=text_file, sponsor=sponsor, cosponsor=cosponsor, file=file, motion=motion,
         mover=mover, chamber=chamber, committee=committee, threshold=threshold, base=base, date=date, assume=assume,
+        idea_of=idea_of,
         position=position, pin=pin, pins_are=pins_are, turnout=turnout, roster=roster, member=member, top=top,
         html=html, save=save, train_years=train_years, settings=settings, seed=seed, device=device,
     )  # fmt: skip

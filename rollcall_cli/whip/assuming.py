@@ -9,7 +9,8 @@ from rollcall_cli.fetch.plan import monday_of
 from rollcall_cli.forecaster.unscheduled import HELD, Premise
 from rollcall_cli.report.sentence import ON_THE_BILL
 from rollcall_cli.whip import schedules
-from rollcall_cli.whip.drafting import NOMINATION, Upcoming
+from rollcall_cli.whip.drafting import Upcoming
+from rollcall_cli.whip.procedure import is_nomination
 from rollcall_cli.whip.progress import Progress
 from rollcall_cli.whip.request import Question
 from rollcall_cli.workspace.artifact import Artifact
@@ -54,7 +55,7 @@ def assumption_for(question: Question, upcoming: Upcoming, progress: Progress) -
 
 def _is_on_the_bill(upcoming: Upcoming) -> bool:
     motion = upcoming.rollcall["motion"]
-    on_nomination = motion in ("cloture", "proceed") and NOMINATION.search(upcoming.record["title"] or "")
+    on_nomination = motion in ("cloture", "proceed") and is_nomination(upcoming.record)
     return motion in ON_THE_BILL and not on_nomination
 
 

@@ -37,6 +37,7 @@ def make_question(
     threshold: str | float | None,
     base: str | None,
     assume: str | None,
+    idea_of: str | None,
 ) -> request.Question:
     """Read the options that describe one vote."""
     if text_file:
@@ -55,6 +56,7 @@ def make_question(
         threshold=None if threshold is None else request.parse_threshold(str(threshold)),
         base=base,
         assume=assume,
+        idea_of=idea_of,
     )
 
 

@@ -42,7 +42,7 @@ def usual_threshold(view: View, motion: str, wording: str, bill: dict[str, Any],
         threshold = commonest(alike, "threshold")
         return threshold, commonest(alike.filter(pl.col("threshold") == threshold), "threshold_base")
     chamber, title = view.period.chamber.removeprefix("us-"), bill["title"] or ""
-    if motion == "cloture" and _is_nomination(bill):
+    if motion == "cloture" and is_nomination(bill):
         last_roll_of_day = 10**6
         if nominations.closed_by_majority(1, title, day, last_roll_of_day):
             return "1/2", "voting"
@@ -60,7 +60,7 @@ def _is_congress(view: View) -> bool:
     return view.period.us_congress or view.period.chamber.startswith("us-")
 
 
-def _is_nomination(bill: dict[str, Any]) -> bool:
+def is_nomination(bill: dict[str, Any]) -> bool:
     """A bill about nominations is still a bill."""
     title, is_numbered = bill["title"] or "", congress.measure(bill["bill_id"].partition("-")[0], "")[0]
     return bool(_NOMINATION.search(title)) and not (is_numbered or _LEGISLATION.search(title))

@@ -16,7 +16,7 @@ from rollcall_cli.files.encoding import as_utf8
 from rollcall_cli.sources.conventions.motions import motion_named, typed_motion
 
 ASSUMPTIONS = ("scheduled", "as-it-stands")
-COLUMNS = "bill_id title text sponsor_id cosponsors mover_id motion threshold base assume date chamber"
+COLUMNS = "bill_id title text sponsor_id cosponsors mover_id motion threshold base assume idea_of date chamber"
 SYNONYMS = {
     "bill_id": "legis_num number",
     "title": "short_title floor_text",
@@ -98,7 +98,7 @@ def questions_of(rows: Sequence[Mapping[str, Any]], name: str, defaults: Questio
 
 
 def question_of(row: Mapping[str, Any], defaults: Question) -> Question:
-    """Read a row with COLUMNS. Flags supply the motion, threshold, base and assumption of a row that has none."""
+    """Read a row with COLUMNS. Flags supply the motion, threshold, base and assumptions of a row that has none."""
     place = f"{row['place']}: "
     if not (row["bill_id"] or row["title"] or row["text"]):
         raise RollcallError(f"{place}there is no bill, title or text. Fill one in, or remove the row.")
@@ -115,6 +115,7 @@ def question_of(row: Mapping[str, Any], defaults: Question) -> Question:
             threshold=parse_threshold(row["threshold"]) if row["threshold"] else defaults.threshold,
             base=parse_choice(row["base"], THRESHOLD_BASES, "base") or defaults.base,
             assume=parse_choice(row["assume"], ASSUMPTIONS, "assume") or defaults.assume,
+            idea_of=row["idea_of"] or defaults.idea_of,
             place=place,
         )
     except UsageError as error:
