@@ -135,9 +135,7 @@ def report(scored: pl.DataFrame) -> None:
     }
     served = scored.filter(model="default")
     bands = served.with_columns(band=np.searchsorted(BANDS, served["chance"].to_numpy())).group_by("band")
-    with pl.Config(
-        tbl_rows=-1, tbl_cols=-1, float_precision=3, tbl_formatting="MARKDOWN", tbl_hide_column_data_types=True
-    ):
+    with pl.Config(tbl_rows=-1, tbl_cols=-1, float_precision=3, tbl_hide_column_data_types=True):
         print(scored.group_by("model").agg(**of_members).sort("model"))
         print(scored.group_by("second_chamber", "model").agg(**of_members).sort("second_chamber", "model"))
         print(votes.group_by("model").agg(**of_votes).sort("model"))
@@ -149,9 +147,8 @@ def main(folder: str, first_year: str, last_year: str) -> None:
     everything = first_ballots(load_corpus(require(workspace, "ingest")))
     ballots = everything.filter(year.is_between(int(first_year), int(last_year)))
     scored = ballots.join(pl.DataFrame(forecasts(workspace, ballots)), on=["rollcall_id", "member_id"])
-    baseline = party_rule(
-        scored.filter(model="default").select(ballots.columns), everything.filter(year < int(first_year))
-    )
+    earlier = everything.filter(year < int(first_year))
+    baseline = party_rule(scored.filter(model="default").select(ballots.columns), earlier)
     report(pl.concat([scored, baseline], how="diagonal"))
 
 

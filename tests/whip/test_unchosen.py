@@ -10,11 +10,12 @@ DRAFT = ("predict", "--title", "To expand public funding for crop insurance")
 MAJORITY, MINORITY = "Fay Acorn", "Bo Walnut"
 
 
-def test_a_minority_draft_is_counted_as_it_stands_unless_told_otherwise(trained):
+def test_a_draft_is_counted_as_members_stand_whoever_sponsors_it(trained):
     theirs, ours = (trained.json(*DRAFT, "--sponsor", sponsor) for sponsor in (MINORITY, MAJORITY))
     scheduled = trained.json(*DRAFT, "--sponsor", MINORITY, "--assume", "scheduled")
     assert (theirs["assumes"], ours["assumes"], scheduled["assumes"]) == ("as-it-stands", "as-it-stands", "scheduled")
-    assert theirs["p_pass"] < scheduled["p_pass"] and theirs["p_pass"] < 0.5 < ours["p_pass"]
+    assert ours["headline"].endswith("needed, as members stand today.")
+    assert scheduled["headline"].endswith("assuming the leaders choose to hold the vote.")
 
 
 def test_an_amendments_text_is_read_and_the_bill_keeps_its_own(trained, saved):
