@@ -100,6 +100,7 @@ class Project:
         pins: Table | None = None,
         pins_are: opt.PinsAre | None = None,
         turnout: Literal["usual", "full"] | None = None,
+        codes: str | None = None,
         roster: Table | None = None,
         member: str | None = None,
         top: int = 10,
@@ -126,7 +127,7 @@ class Project:
         counts = self._predictor.predict(
             self.workspace, plan, question, file=file, date=date, positions=positions, pins=pins, pins_are=pins_are,
             full_turnout=turnout == "full", roster=roster, committee=committee, member=member, top=top, html=html,
-            save=save,
+            save=save, codes=codes,
         )  # fmt: skip
         return results.WhipCount(counts[0]) if file is None else results.WhipCounts({"forecasts": counts})
 

@@ -123,6 +123,15 @@ def predict(
             rich_help_panel=_KNOWLEDGE,
         ),
     ] = None,
+    codes: Annotated[
+        str | None,
+        Option(
+            "--codes",
+            metavar="TEXT",
+            help="What the ratings or words in --pin mean: 'yea=1;lean yea=2;undecided=3;lean nay=4;nay=5'.",
+            rich_help_panel=_KNOWLEDGE,
+        ),
+    ] = None,
     turnout: Annotated[
         Literal["usual", "full"] | None,
         Option(
@@ -169,7 +178,7 @@ def predict(
         mover=mover, chamber=chamber, committee=committee, threshold=threshold, base=base, date=date, assume=assume,
         idea_of=idea_of,
         position=position, pin=pin, pins_are=pins_are, turnout=turnout, roster=roster, member=member, top=top,
-        html=html, save=save, train_years=train_years, settings=settings, seed=seed, device=device,
+        codes=codes, html=html, save=save, train_years=train_years, settings=settings, seed=seed, device=device,
     )  # fmt: skip
     if piped:
         return

@@ -5,16 +5,16 @@ import re
 import polars as pl
 
 from rollcall_cli.files.headers import LINE
-from rollcall_cli.sources.conventions.stances import is_undecided, pin_of
+from rollcall_cli.sources.conventions.stances import is_stance
 
 _UNMARKED = ("0", "false", "-")
-_ABOUT_STANCE = re.compile(r"(^|_)(position|stance|stands?|lean(s|ing)?|intent(ion)?|whip)(_|$)")
+_ABOUT_STANCE = re.compile(r"(^|_)(position|opinion|rating|stance|stands?|lean(s|ing)?|intent(ion)?|whip)(_|$)")
 _MARK = r"(?i)^(1|true|[^n])$"
 
 
 def by_member(table: pl.DataFrame) -> pl.DataFrame:
     """From columns such as Yes, Lean no and Undecided, which hold names or marks; any other table as it is."""
-    stances = [column for column in table.columns if column != LINE and _is_stance(column)]
+    stances = [column for column in table.columns if column != LINE and _is_heading(column)]
     if len(stances) < 2:
         return table
     cells = table.select(LINE, *stances).unpivot(stances, index=LINE, variable_name="position", value_name="name")
@@ -28,13 +28,13 @@ def by_member(table: pl.DataFrame) -> pl.DataFrame:
 def stance_column(table: pl.DataFrame) -> str | None:
     """The one column that both its name and its cells show to hold positions, such as "Position on the bill"."""
     named = [column for column in table.columns if _ABOUT_STANCE.search(column)]
-    found = [column for column in named if any(map(_is_stance, table[column].drop_nulls().unique()))]
+    found = [column for column in named if any(map(_is_position, table[column].drop_nulls().unique()))]
     return found[0] if len(found) == 1 else None
 
 
-def _is_stance(column: str) -> bool:
-    try:
-        pin_of(column)
-    except ValueError:
-        return is_undecided(column)
-    return not column[0].isdigit()
+def _is_heading(column: str) -> bool:
+    return is_stance(column) and not column[0].isdigit()
+
+
+def _is_position(cell: str) -> bool:
+    return is_stance(cell) or cell.isdecimal()

@@ -43,14 +43,25 @@ class Names:
 
     def find(self, row: Mapping[str, Any]) -> Member:
         """An id that nobody has may be only a row number, so the name still gets its turn."""
-        key = tuple(map(row.get, ("member_id", "name", "state", "party", "district")))
+        key = tuple(map(row.get, ("member_id", "name", "id", *_SPELLINGS)))
         if key not in self._found:
-            *earlier, last = [label for label in key[:2] if label] or [""]
-            for label in earlier:
-                with suppress(NoSuchMemberError):
-                    return self._found.setdefault(key, self._find(label, key[2:]))
-            self._found[key] = self._find(last, key[2:])
+            self._found[key] = self._by_id_or_name(*key[:3], clues=key[3:])
         return self._found[key]
+
+    def _by_id_or_name(
+        self, member_id: str | None, name: str | None, own_id: str | None, clues: tuple[str | None, ...]
+    ) -> Member:
+        """A column called just `id` may be the list's own numbering, so it only stands in for a name that fails."""
+        if member_id and name:
+            with suppress(NoSuchMemberError):
+                return self._find(member_id, clues)
+        try:
+            return self._find(name or member_id or own_id or "", clues)
+        except RollcallError:
+            for member in self._members:
+                if member["member_id"] == own_id and set(words(name)) & set(words(member["name"])):
+                    return member
+            raise
 
     def _find(self, label: str, clues: tuple[str | None, ...], used: int = 1) -> Member:
         """A state always narrows the search. A party and a district may be out of date, so they only settle a tie."""

@@ -5,17 +5,24 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from rollcall_cli.errors import RollcallError, UsageError
+from rollcall_cli.files.cells import as_whole
 from rollcall_cli.sources.column_names import COMMON_NAMES
-from rollcall_cli.sources.conventions.stances import PIN_WORDS, is_undecided, party_position_of, pin_of
+from rollcall_cli.sources.conventions.stances import PIN_WORDS, is_stance, is_undecided, party_position_of, pin_of
 from rollcall_cli.whip.naming import MEMBER_COLUMNS, Names, is_vacant, party_named
 
-COLUMNS = f"{MEMBER_COLUMNS} position"
+COLUMNS = f"{MEMBER_COLUMNS} position p_yea id chamber"
+NEEDS = "position|p_yea name|member_id|id"
 SYNONYMS = {
-    "member_id": "id",
-    "position": f"choice {COMMON_NAMES['choice']} pin stance stand lean whip whip_count whip_status expected_vote "
-    "likely_vote current_position stated_position public_position predicted support status answer response "
-    "probability chance p_yea",
+    "position": f"choice {COMMON_NAMES['choice']} pin stance stand opinion lean whip whip_count whip_status "
+    "expected_vote likely_vote current_position stated_position public_position predicted support status answer "
+    "response rating whip_rating category",
+    "p_yea": "probability chance",
+    "state": "state_postal state_abbr",
+    "chamber": "title office",
 }
+RATINGS_EXAMPLE = "yea=1;lean yea=2;undecided=3;lean nay=4;nay=5"
+_CHAMBER_WORDS = {"senate": r"sen(ator|ate|\.)?", "house": r"rep(resentative|\.)?|house|assembly(\w+)?"}
+_OWN_WORDS = "Or say what your own words mean with --codes."
 _FAULTS_LISTED = 8
 
 Positions = Mapping[str, str] | Sequence[str] | str
@@ -27,6 +34,47 @@ def rows_of(given: Any) -> list[dict[str, Any]] | None:
         return None
     cells = {name: float(pin) if isinstance(pin, bool) else pin for name, pin in given.items() if pin is not None}
     return [{"name": str(name), "position": str(pin), "place": f"pins[{name!r}]"} for name, pin in cells.items()]
+
+
+def with_meanings(rows: Sequence[Mapping[str, Any]], codes: str | None, name: str) -> list[dict[str, Any]]:
+    """Put the user's meaning in place of each of their codes. Ratings are refused until they have one."""
+    meanings = _parse_codes(codes) if codes else {}
+    cells = [_code(row["position"] or "") for row in rows]
+    uncoded = {cell for cell in cells if cell not in meanings and not is_undecided(cell)}
+    ratings = {int(cell) for cell in uncoded if re.fullmatch(r"[+-]?\d{1,2}", cell)}
+    # Beside a 0, a fraction or a word, 1 is a certain yea. Alone, it may be either end of a scale.
+    if ratings - {0, 1} or uncoded == {"1"} or (ratings and meanings):
+        raise RollcallError(
+            f"{name} rates members {', '.join(map(str, sorted(ratings)))}, and scales run either way. Say what each "
+            f"rating means, as in --codes '{RATINGS_EXAMPLE}'. For chances of a yea from 0 to 1, name the column p_yea."
+        )
+    return [{**row, "position": meanings.get(cell, row["position"])} for row, cell in zip(rows, cells, strict=True)]
+
+
+def _parse_codes(text: str) -> dict[str, str]:
+    """Read "yea=1;lean yea=2,3" as a map from each code to its meaning."""
+    meanings: dict[str, str] = {}
+    for part in filter(str.strip, text.split(";")):
+        meaning, _, listed = map(str.strip, part.partition("="))
+        if not listed or not is_stance(meaning):
+            raise UsageError(
+                f"--codes cannot have {part!r}. Write each meaning and its codes, as in '{RATINGS_EXAMPLE}'."
+            )
+        for code in map(_code, listed.split(",")):
+            if meanings.setdefault(code, meaning) != meaning:
+                raise UsageError(f"--codes gives {code!r} two meanings: {meanings[code]} and {meaning}. Keep one.")
+    return meanings
+
+
+def _code(cell: str) -> str:
+    return as_whole(" ".join(cell.casefold().split()).removeprefix("+"))
+
+
+def sits_elsewhere(row: Mapping[str, Any], chamber: str) -> bool:
+    """Whether a row is marked as the other chamber's. A newspaper often keeps both in one list."""
+    stated = (row.get("chamber") or "").casefold()
+    named = next((name for name, words in _CHAMBER_WORDS.items() if re.fullmatch(words, stated)), None)
+    return bool(named) and chamber.endswith(tuple(_CHAMBER_WORDS)) and not chamber.endswith(str(named))
 
 
 def pins_of(rows: Iterable[Mapping[str, Any]], names: Names) -> dict[str, float | None]:
@@ -52,8 +100,8 @@ def _pin(row: Mapping[str, Any], names: Names) -> tuple[Mapping[str, Any], float
     try:
         pin = pin_of(row["position"])
     except ValueError:
-        raise RollcallError(f"position is {row['position'][:60]!r}. {PIN_WORDS}") from None
-    if not (row.get("member_id") or row.get("name")):
+        raise RollcallError(f"position is {row['position'][:60]!r}. {PIN_WORDS} {_OWN_WORDS}") from None
+    if not (row.get("member_id") or row.get("name") or row.get("id")):
         raise RollcallError("there is a position but no member. Fill one in, or remove the row.")
     return names.find(row), pin
 

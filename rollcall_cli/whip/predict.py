@@ -79,6 +79,7 @@ class Predictor:
         pins: Table | None,
         pins_are: PinsAre | None,
         full_turnout: bool,
+        codes: str | None,
         roster: Table | None,
         committee: str | None,
         member: str | None,
@@ -91,9 +92,11 @@ class Predictor:
         _check_one_or_many(question, file, html)
         _check(html, top, file, pins, roster)
         questions = [question] if file is None else request.questions_of(*read_bills(file, "file", reporter), question)
-        party_lines, pinned = parse_positions(positions or ()), read_pins(pins, reporter)
+        party_lines, pinned = parse_positions(positions or ()), read_pins(pins, codes, reporter)
         if pins_are and pins is None:
             reporter.warn("--pins-are had no effect: there is no --pin.")
+        if codes and pins is None:
+            reporter.warn("--codes had no effect: there is no --pin.")
         seating = read_seating(roster, committee, reporter)
         session = self._session(workspace, plan, request.parse_day(date) if date else None)
         try:

@@ -149,7 +149,10 @@ class Session:
         """Put what the user knows in the chamber's own terms, and check the member to be explained."""
         if member:
             asked.room.names.find({"name": member})
-        stated = pins.pins_of(pinned, asked.room.names)
+        here = [row for row in pinned if not pins.sits_elsewhere(row, self.counter.view.period.chamber)]
+        if len(here) < len(pinned):
+            self._reporter.warn(f"Rows of --pin for the other chamber, left out: {len(pinned) - len(here)}.")
+        stated = pins.pins_of(here, asked.room.names)
         if pinned and not stated:
             self._reporter.warn("--pin had no effect: nobody in it has a position.")
         if voteless := sorted(set(stated) - asked.voters):

@@ -14,6 +14,7 @@ from rollcall_cli.errors import RollcallError, UsageError
 from rollcall_cli.sample import SAMPLE_DIR
 from rollcall_cli.sources.conventions.stances import is_undecided, pin_of
 from rollcall_cli.sources.linking.lookup import find_member
+from rollcall_cli.whip.pins import sits_elsewhere
 from rollcall_cli.whip.request import parse_motion, parse_threshold
 
 BILL = ("predict", "--bill", "AB 5")
@@ -37,10 +38,11 @@ def pinned(project):
     ("words", "pin"),
     [
         ("Support|supports|YES|Aye|For|Firm yes|will vote yes|Yes - confirmed|100%|1", 1),
-        ("Oppose|Opposed|No.|against|Hard no|No (public)|0", 0),
-        ("Lean yes|lean-yea|Leaning Support|Yes (lean)|likely yes|Yes?", 0.8),
+        ("Opposes the bill|Oppose|Opposed|No.|against|Hard no|No (public)|0", 0),
+        ("Lean yes|lean-yea|Leaning Support|Yes (lean)|likely yes|Yes?|Support or lean yes", 0.8),
         ("Leans no|lean nay|Leaning against|probably no|Undecided (lean no)|20%|0,2|.2", 0.2),
-        ("Absent|Excused|not voting|Abstain", None),
+        ("Concerns or lean no|Leaning/Likely no|likely to oppose", 0.2),
+        ("Absent|Excused|not voting|Abstain|Absent (illness)|Will vote present", None),
     ],
 )
 def test_a_whip_lists_words(words, pin):
@@ -49,8 +51,10 @@ def test_a_whip_lists_words(words, pin):
 
 
 def test_the_undecided_are_no_pins_and_doubtful_words_are_refused():
-    assert all(map(is_undecided, ["Unclear", "Undecided/Unclear", "No comment", "toss-up", "?", "-", "", None]))
-    for word in ("maybe", "70", "-1", "nan", "not yes", "lean", "yes/no"):
+    assert all(
+        map(is_undecided, ["Unclear", "Undecided/Unclear", "No comment", "Has concerns", "toss-up", "?", "-", "", None])
+    )
+    for word in ("maybe", "70", "-1", "nan", "not yes", "lean", "yes/no", "yes or no", "Other", "Conflict", "Paired"):
         with pytest.raises(ValueError, match="lean yea"):
             pin_of(word)
 
@@ -58,12 +62,13 @@ def test_the_undecided_are_no_pins_and_doubtful_words_are_refused():
 @pytest.mark.parametrize(
     "text",
     [
-        "Member,Position\nFay Acorn,Oppose\nDot Quill,Support\nBo Walnut,Lean yes\nGus Ember,Unclear\n",
-        'Name,Stance\nRep. Fay Acorn (D-NJ),No\nQuill (Harbor-Coast),Yes\n"WALNUT, Bo",leans yes\n',
+        "Member,Position\nFay Acorn,Oppose\nDot Quill,Support\nBo Walnut,.8\nGus Ember,Unclear\n",
+        'Name,Stance\nRep. Fay Acorn (D-NJ),No\nQuill (Harbor-Coast),Yes\n"WALNUT, Bo",0.80\n',
         "First Name,Last Name,Vote\nFay,Acorn,N\nDot,Quill,Y\nBo,Walnut,80%\n,Vacant,N\n",
+        "fullname,opinion,id\nFay Acorn,No,M17\nDot Quill,Yes,2\nBo Walnut,80%,3\n",
         "member_id\tp_yea\nM01\t0\nm17\t1\nM23\t0.8\nM01\tnay\n",
         '[{"name": "Acorn", "position": "nay"}, {"name": "Quill", "position": "yea"},'
-        '{"name": "Walnut", "position": "lean yea"}]',
+        '{"name": "Walnut", "position": 0.8}]',
     ],
 )
 def test_pins_read_the_same_however_they_are_typed(trained, pinned, saved, text):
@@ -74,6 +79,26 @@ def test_pins_read_the_same_however_they_are_typed(trained, pinned, saved, text)
 def test_pins_may_be_a_frame(project, pinned, kind):
     frame = kind({"member": ["Acorn", "Quill", "Walnut", "Ember"], "position": [0.0, 1.0, 0.8, None]})
     assert project.predict("AB 5", pins=frame).to_dict() == pinned
+
+
+def test_ratings_are_refused_until_their_scale_is_stated(project):
+    rated = pl.DataFrame({"name": ["Acorn", "Quill", "Walnut", "Ember"], "whip_count": [1, 5, 4, 3]})
+    for unstated in (rated, rated.head(1)):
+        with pytest.raises(RollcallError, match="--codes 'yea=1;lean yea=2"):
+            project.predict("AB 5", pins=unstated)
+    with pytest.raises(RollcallError, match="rates members 1,"):
+        project.predict("AB 5", pins=rated, codes="yea=5;lean yea=4;undecided=3")
+    with pytest.raises(UsageError, match="maybe=1"):
+        project.predict("AB 5", pins=rated, codes="maybe=1")
+    coded = project.predict("AB 5", pins=rated, codes="nay=1,2;undecided=3;lean yea=4;yea=5")
+    worded = project.predict("AB 5", pins={"Acorn": "nay", "Quill": "yea", "Walnut": "lean yea"})
+    assert coded.to_dict() == worded.to_dict()
+
+
+def test_rows_for_the_other_chamber_are_told_apart():
+    rows = [{"chamber": title} for title in ("Senator", "Representative", "Majority Whip", None)]
+    assert [sits_elsewhere(row, "co-house") for row in rows] == [True, False, False, False]
+    assert not any(sits_elsewhere(row, "council") for row in rows)
 
 
 def test_every_sheet_is_read_or_named(trained, pinned, tmp_path):
