@@ -1,8 +1,12 @@
 """The conventions that every command keeps."""
 
+import ast
 import dataclasses
+import importlib
+import inspect
 import json
 import re
+import textwrap
 from collections import defaultdict
 from pathlib import Path
 
@@ -10,6 +14,7 @@ import pytest
 from typer.main import get_command
 from typer.testing import CliRunner
 
+from rollcall_cli import Project
 from rollcall_cli.cli.main import COMMANDS, app
 from rollcall_cli.sample import SAMPLE_DIR
 from rollcall_cli.stages.registry import CHAIN, STAGES
@@ -154,3 +159,13 @@ def test_a_dash_sends_the_file_to_stdout_and_nothing_else(ingested, call, tmp_pa
     ingested(*call, "file.csv")
     assert ingested(*call, "-").stdout_bytes == Path("file.csv").read_bytes() and not Path("-").exists()
     assert "Choose one" in ingested.error(*call, "-", "--json", status=2)
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_no_option_is_declared_and_then_left_unused(name):
+    attribute = name.replace("-", "_")
+    command = getattr(importlib.import_module(f"rollcall_cli.cli.{COMMANDS[name][0]}"), attribute)
+    for function in (command, getattr(Project, attribute)):
+        body = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0].body
+        used = {node.id for statement in body for node in ast.walk(statement) if isinstance(node, ast.Name)}
+        assert not inspect.signature(function).parameters.keys() - used
