@@ -1,1 +1,13 @@
-"""One module a stage: load inputs, compute, publish."""
+"""The stages, and what runs them.
+
+A stage is the function `build(job)` in the module of its name. Its options are one class, which `registry.py` names
+beside the stage's inputs and version.
+
+    plan.py         turns flags, presets and `--set` into checked options
+    remembered.py   adds the options that a stage last ran with
+    runner.py       runs one stage, or finds that its artifact exists
+    single.py       a command that runs one stage; ingesting.py does the same for `ingest`
+    chain.py        runs a stage and whatever it needs
+    common/         loads artifacts for a model, and checks the tables that users give
+    documents/      the parts of `topics` and `classify`
+"""

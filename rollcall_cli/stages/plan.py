@@ -16,7 +16,8 @@ from rollcall_cli.stages.registry import CHAIN, STAGES, local
 
 Overrides = Iterable[str] | Mapping[str, Any]  # `--set`
 
-_FILES = ("source", "against", "known", "file", "test")
+# The options that name a file on the command line, and that Python may pass as a frame or a dict.
+FILE_OPTIONS = ("source", "against", "known", "file", "test")
 _PERIOD = ("test_year", "train_years", "train_start", "test_start", "test_end")
 # The flags of the commands that run many stages, by the stages they reach.
 _FLAGS = {
@@ -112,7 +113,7 @@ def listed(values: Any) -> list[Any]:
 
 def portable(values: Mapping[str, Any]) -> dict[str, Any]:
     """Make the paths among a stage's options absolute, so that `run` can repeat it from any folder."""
-    files = {name: str(Path(values[name]).absolute()) for name in _FILES if values.get(name)}
+    files = {name: str(Path(values[name]).absolute()) for name in FILE_OPTIONS if values.get(name)}
     return {**values, **files} | {
         name: name_or_path(values[name]) for name in ("vectors", "encoder") if values.get(name)
     }

@@ -7,16 +7,13 @@ from rollcall_cli.files.frames import as_file
 from rollcall_cli.models.catalog import name_of
 from rollcall_cli.options import Preset
 from rollcall_cli.progress import Reporter
-from rollcall_cli.stages.plan import make_options, portable
+from rollcall_cli.stages.plan import FILE_OPTIONS, make_options, portable
 from rollcall_cli.stages.registry import CHAIN
 from rollcall_cli.stages.remembered import stage_options
 from rollcall_cli.stages.runner import run_stage
 from rollcall_cli.stages.unused_options import warn_of_ignored
 from rollcall_cli.workspace.engine import Outcome
 from rollcall_cli.workspace.workspace import Workspace
-
-# The options that name a file on the command line, and that Python may pass as a frame or a dict.
-_TABLES = ("source", "against", "known", "file", "test")
 
 
 def run_single(
@@ -69,4 +66,4 @@ def announce(outcome: Outcome, reporter: Reporter) -> None:
 def _given(workspace: Workspace, values: Mapping[str, Any]) -> dict[str, Any]:
     """Drop what was not given, and turn each table into a file with an absolute path."""
     given = {name: value for name, value in values.items() if value is not None}
-    return portable(given | {name: as_file(workspace, given[name], name) for name in _TABLES if name in given})
+    return portable(given | {name: as_file(workspace, given[name], name) for name in FILE_OPTIONS if name in given})
