@@ -21,6 +21,7 @@ from rollcall_cli.data.careers import summarize_careers
 from rollcall_cli.data.corpus import SCHEMAS, Corpus
 from rollcall_cli.data.elsewhere import add_votes_elsewhere
 from rollcall_cli.data.library import bills_introduced
+from rollcall_cli.data.misdated import without_misdated
 from rollcall_cli.data.periods import DAY, Period, floor_votes
 from rollcall_cli.data.view import UNKNOWN_PARTY, View, positions
 from rollcall_cli.data.vocabulary import NOT_VOTING
@@ -35,6 +36,7 @@ KNOWN_OF_ROLLCALL = (
 
 
 def build_view(corpus: Corpus, period: Period, seed: int) -> View:
+    corpus = without_misdated(corpus)
     held = floor_votes(corpus, period.chamber)
     is_last = pl.col("bill_id").is_not_null() & pl.col("bill_id").is_last_distinct()
     last_day = period.test_end or period.test_start - DAY

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from rollcall_cli.data.corpus import Corpus
+from rollcall_cli.data.misdated import without_misdated
 from rollcall_cli.errors import RollcallError, UsageError
 from rollcall_cli.options import Information, Selection, SplitOptions, TextVersion
 
@@ -27,8 +28,8 @@ class Period:
 
 
 def floor_votes(corpus: Corpus, chamber: str) -> pl.DataFrame:
-    """Return a chamber's floor roll calls in the order held."""
-    floor = corpus.rollcalls.filter(pl.col("chamber") == chamber, ~pl.col("committee"))
+    """Return a chamber's floor roll calls in the order held, without those whose year is wrong."""
+    floor = without_misdated(corpus).rollcalls.filter(pl.col("chamber") == chamber, ~pl.col("committee"))
     return floor.sort("date", maintain_order=True).collect()
 
 

@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from time import sleep
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import httpx
 from msgspec.structs import replace
+from tenacity import RetryCallState, Retrying, retry_if_exception_type, stop_after_attempt, wait_exponential
 
 from rollcall_cli.fetch.cache import Slot, Version
 from rollcall_cli.fetch.checks import DamagedFileError, NotDataError, check_content
@@ -15,7 +16,6 @@ from rollcall_cli.fetch.faults import (
     DownloadError,
     NotPublishedError,
     TryAgainError,
-    UnavailableError,
     check_status,
     network_faults,
 )
@@ -25,7 +25,7 @@ from rollcall_cli.progress import Reporter
 from rollcall_cli.workspace.hashing import hash_file
 
 T = TypeVar("T")
-LONGEST_WAIT = 600  # seconds
+_BACK_OFF = wait_exponential(max=60)  # 1, 2, 4... seconds
 _STEP = 1 << 16  # bytes to a step of the progress bar
 
 
@@ -44,20 +44,22 @@ class Downloader:
 
     def persist(self, what: str, attempt: Callable[[], T]) -> T:
         """Try until it works or the retries are spent."""
-        failures = 0
-        while True:
-            try:
-                with network_faults():
-                    return attempt()
-            except TryAgainError as error:
-                wait = min(2**failures, 60) if error.wait is None else error.wait
-                if wait > LONGEST_WAIT:
-                    raise UnavailableError(f"{error} and asks for a pause of {wait / 60:.0f} minutes") from None
-                if failures == self._retries:
-                    raise error.final(str(error)) from None
-                failures += 1
-                self._reporter.note(f"{what}: {error}. Trying again in {wait:.0f} s.")
-                sleep(wait)
+
+        def announce(state: RetryCallState) -> None:
+            self._reporter.note(f"{what}: {_fault(state)}. Trying again in {state.upcoming_sleep:.0f} s.")
+
+        retrying = Retrying(
+            retry=retry_if_exception_type(TryAgainError),
+            stop=stop_after_attempt(self._retries + 1),
+            wait=_pause,
+            before_sleep=announce,
+            sleep=sleep,
+            reraise=True,
+        )
+        try:
+            return retrying(network_faults()(attempt))
+        except TryAgainError as error:
+            raise error.final(str(error)) from None
 
     def _attempt(self, remote: Remote, slot: Slot, kept: Version | None) -> Version:
         version, framed = self._request(remote, slot, kept)
@@ -124,14 +126,24 @@ class Downloader:
             raise TryAgainError("the transfer was cut off")
 
 
+def _fault(state: RetryCallState) -> Any:
+    return state.outcome and state.outcome.exception()
+
+
+def _pause(state: RetryCallState) -> float:
+    """Wait as long as the server asks, or else twice as long as the last time."""
+    asked = _fault(state).wait
+    return _BACK_OFF(state) if asked is None else asked
+
+
 def check_partial(slot: Slot, remote: Remote) -> None:
     """Discard a download that is not the whole of what was asked for."""
     try:
         check_content(slot.partial, remote)
     except (NotDataError, DamagedFileError) as fault:
         slot.discard()
-        # An error page is how some publishers say 404. For a file that they once had, it is a passing fault.
-        if isinstance(fault, NotDataError) and remote.unpublished and not slot.target.exists():
+        # An error page is how some publishers say 404, and also how they say that they are down.
+        if isinstance(fault, NotDataError) and remote.likely_unpublished and not slot.target.exists():
             raise NotPublishedError(str(fault)) from None
         raise TryAgainError(str(fault)) from None
 

@@ -9,6 +9,7 @@ import httpx
 
 from rollcall_cli.errors import RollcallError
 
+_LONGEST_WAIT = 600  # seconds
 _PASSING_STATUSES = (408, 425, 429, 500, 502, 503, 504)
 
 
@@ -52,6 +53,8 @@ def check_status(response: httpx.Response) -> None:
         raise NotPublishedError(fault)
     if status in _PASSING_STATUSES:
         wait = retry_after(response.headers.get("Retry-After", ""), dt.datetime.now(dt.UTC))
+        if wait and wait > _LONGEST_WAIT:
+            raise UnavailableError(f"{fault} and asks for a pause of {wait / 60:.0f} minutes")
         raise TryAgainError(fault, wait, UnavailableError if status in (429, 503) else DownloadError)
     if status != 200:
         raise DownloadError(fault)

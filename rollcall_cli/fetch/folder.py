@@ -90,8 +90,9 @@ def failures(summary: dict[str, Any]) -> str | None:
 
 
 def _client(timeout: float) -> httpx.Client:
-    # Unpacked transfers, because only those can be resumed.
-    headers = {"User-Agent": f"rollcall/{__version__}", "Accept-Encoding": "identity"}
+    # Only unpacked transfers can be resumed, and govinfo wants the accepted types to be named.
+    accepted = "application/zip, application/json, application/xml, text/csv, */*;q=0.5"
+    headers = {"User-Agent": f"rollcall/{__version__}", "Accept": accepted, "Accept-Encoding": "identity"}
     try:
         return httpx.Client(timeout=timeout, follow_redirects=True, headers=headers)
     except (ValueError, ImportError, httpx.InvalidURL) as error:

@@ -16,6 +16,8 @@ KEY_VARIABLE = "LEGISCAN_API_KEY"
 DEFAULT_TIMEOUT, DEFAULT_RETRIES = 60.0, 4
 # A new Congress's files appear days or weeks after it begins. Later than this, a missing one is a fault.
 _YOUNG = dt.timedelta(days=180)
+# Within its first month, a Congress has both roll calls and bills. Its rarer measures may take longer.
+_NEW = dt.timedelta(days=30)
 _WEEK = dt.timedelta(days=7)
 
 # A simple resolution never leaves its own chamber; every other measure can reach both floors.
@@ -63,6 +65,7 @@ class Remote:
     url: str
     columns: tuple[str, ...] = ()  # that a CSV file's header must have
     unpublished: str | None = None  # what to say if there is no such file; None where there must be one
+    likely_unpublished: bool = False  # whether an error page with status 200 may be taken to mean no such file
     needed: bool = True  # False where not even a failure should stop the rest
     file: str | None = None  # where the address does not end in its name
 
@@ -111,6 +114,7 @@ def plan_schedule(day: dt.date, addresses: Addresses, *, needed: bool = True) ->
         "schedule",
         addresses.join("schedule", f"Download.aspx?file=/billsthisweek/{monday:%Y%m%d}/{monday:%Y%m%d}.xml"),
         unpublished=f"The House has no floor schedule for the week of {monday}: a recess, or not posted yet.",
+        likely_unpublished=True,
         needed=needed,
     )
 
@@ -128,7 +132,8 @@ def plan_downloads(
         note = f"{publisher} has no {path}; going on without it." if optional else None
         if congress > congress_on(today - _YOUNG):
             note = f"Congress {congress} is not published yet, or only in part, at {publisher}; going on without it."
-        return Remote(publisher, addresses.join(publisher, path), unpublished=note, **more)
+        likely = congress > congress_on(today - (_YOUNG if optional else _NEW))
+        return Remote(publisher, addresses.join(publisher, path), unpublished=note, likely_unpublished=likely, **more)
 
     chambers = [chamber] if chamber else list(_OWN_TYPE)
     # The JSON has the dated party history that the CSV lacks, and reads far quicker than the YAML.
@@ -137,7 +142,8 @@ def plan_downloads(
         remote("legislators", f"{which}-current.json", optional=True, needed=False)
         for which in ("committees", "committee-membership")
     ]
-    remotes.append(remote("voteview", "parties/HSall_parties.csv", optional=True, columns=("party_code", "party_name")))
+    party_columns = ("party_code", "party_name")
+    remotes.append(remote("voteview", "parties/HSall_parties.csv", optional=True, needed=False, columns=party_columns))
     remotes += [
         remote("voteview", f"{table}/{name[0].upper()}{congress:03}_{table}.csv", congress, columns=columns)
         for congress in congresses

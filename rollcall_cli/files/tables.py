@@ -16,6 +16,7 @@ from rollcall_cli.files.cells import parse_dates, parse_numbers
 from rollcall_cli.files.delimited import delimited_grid
 from rollcall_cli.files.encoding import as_utf8
 from rollcall_cli.files.headers import LINE, ROWS_SEARCHED, Grid, HeaderTest, find_header
+from rollcall_cli.files.stata_and_r import frames_in, is_stata_or_r
 
 __all__ = [
     "LINE",
@@ -61,7 +62,7 @@ def read_table(path: Path, *, required: Sequence[str] = (), renames: Renames = l
 
 
 def is_binary_table(file: SourceFile) -> bool:
-    return file.data.startswith((_PARQUET, *_WORKBOOKS))
+    return file.data.startswith((_PARQUET, *_WORKBOOKS)) or is_stata_or_r(file.data)
 
 
 def tables_in(file: SourceFile, is_header: HeaderTest) -> Iterator[tuple[str, pl.DataFrame]]:
@@ -75,6 +76,8 @@ def grids_in(file: SourceFile, is_header: HeaderTest, *, decoded: bool = False) 
         yield _parquet(file)
     elif file.data.startswith(_WORKBOOKS):
         yield from _sheets(file, is_header)
+    elif is_stata_or_r(file.data):
+        yield from (_frame(frame, name) for name, frame in frames_in(file))
     elif _JSON.match(data := file.data if decoded else as_utf8(file)):
         yield _records(data, file.name)
     elif grid := delimited_grid(data, file.name, is_header):

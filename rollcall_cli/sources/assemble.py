@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from rollcall_cli.data.corpus import SCHEMAS, Corpus
+from rollcall_cli.data.misdated import misdated
 from rollcall_cli.data.vocabulary import CHOICES
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.files import limits
@@ -15,6 +16,7 @@ from rollcall_cli.sources.bill_tables import bill_tables, over_earlier, pack, ru
 from rollcall_cli.sources.collector import Collector
 from rollcall_cli.sources.conventions import congress
 from rollcall_cli.sources.conventions.motions import is_rule
+from rollcall_cli.sources.formats import committees
 from rollcall_cli.sources.linking.amendments import link_amendments
 from rollcall_cli.sources.linking.identity import BY_NAME, Directory, Key
 from rollcall_cli.sources.linking.merge import by_seat, choose_rollcalls, collapse_repeats
@@ -44,7 +46,7 @@ def assemble(collector: Collector, named: dict[str, str]) -> Corpus:
         ballots = by_seat(collector.ballots(), member_of, choice_of)
         collector.forget_ballots()
         ballots = collapse_repeats(ballots, collector.rollcalls, members, report)
-        kept = choose_rollcalls(collector.rollcalls, ballots, members, report)
+        kept = choose_rollcalls(collector, ballots, members)
         rollcalls = [collector.rollcalls[index] for index in kept]
         ballots, bounds = _in_order(ballots, kept)
     tables = joined.result()
@@ -182,6 +184,10 @@ def _rollcall_table(rollcalls: list[RollCall]) -> pl.DataFrame:
 def _stretches(ballots: pl.DataFrame, rollcalls: pl.DataFrame, member_ids: pl.Series) -> pl.DataFrame:
     """The first and last day of each mention's ballots in a chamber, term and party, the latest last."""
     where = ("chamber", "term", "committee")
+    wrong = pl.col("rollcall_id").is_in(misdated(rollcalls.lazy())["rollcall_id"].implode())
+    # A wrong date must not stretch anyone's term, so the date of the next roll call stands in for it.
+    date = pl.when(~wrong).then("date").backward_fill().forward_fill().over("chamber", "term")
+    rollcalls = rollcalls.with_columns(date=pl.coalesce(date, "date"))
     by_date = rollcalls.select(*where, "date").with_row_index().sort("date", "index").with_row_index("rank")
     held = by_date.sort("index").select("rank", place=pl.col("rank").min().over(where))
     spans = (
@@ -208,10 +214,12 @@ def _committee_table(collector: Collector, member_of: pl.Series, renamed: dict[s
     earlier = [] if collector.earlier is None else collector.earlier.committees.collect().rows()
     names = {row[0]: row[1:3] for row in (*earlier, *collector.committees)}
     seats = [(committee, member_of[mention], role) for committee, mention, role in collector.committee_seats]
-    seats = seats or [(committee, renamed[member], role) for committee, _, _, member, role in earlier]
+    was_read = bool(seats) or committees.NO_MEMBERS in collector.report.files
+    if not was_read:
+        seats = [(committee, renamed[member], role) for committee, _, _, member, role in earlier]
     unnamed = sorted({committee for committee, _, _ in seats} - names.keys())
     collector.report.warn("committees known only by their code (add committees-current)", *unnamed)
-    if collector.committees and not seats:
+    if collector.committees and not (seats or was_read):
         collector.report.skip("committees without members (add committee-membership-current)", *names)
     names |= {code: (code, congress.CHAMBERS.get(code[:1].lower(), "joint")) for code in unnamed}
     rows = [(committee, *names[committee], member, role) for committee, member, role in seats]

@@ -5,24 +5,22 @@ from dataclasses import replace
 import polars as pl
 
 from rollcall_cli.data.corpus import Corpus
+from rollcall_cli.data.misdated import SERIES, in_sequence, misdated, with_date_clues
 from rollcall_cli.data.thresholds import votes_needed
 from rollcall_cli.sources.collector import Collector
-from rollcall_cli.sources.conventions import congress, states
+from rollcall_cli.sources.conventions import states
 from rollcall_cli.sources.report import MAX_EXAMPLES, IngestReport
 
-_READ = (
-    "rollcall_id", "chamber", "committee", "term", "number", "date", "motion", "source",
-    "threshold", "threshold_base", "threshold_assumed", "passed", "tie_break",
-)  # fmt: skip
+_READ = ["rollcall_id", "chamber", "committee", "date", "motion", "source", "passed", "tie_break"]
+_READ += ["threshold", "threshold_base", "threshold_assumed"]
 _YEAS, _NAYS, _DATE, _PASSED = pl.col("yeas"), pl.col("nays"), pl.col("date"), pl.col("passed")
-_LAST_TO_END_IN_MARCH = 72  # the Congress before the Twentieth Amendment
 
 
 def checked(corpus: Corpus, collector: Collector) -> Corpus:
     """Report what disagrees. No threshold is changed to fit a result, since forecasts may read thresholds."""
     rollcalls = corpus.rollcalls.collect()
     table = _with_tallies(rollcalls, corpus.ballots, collector)
-    _check_dates(table, collector.report)
+    _check_dates(rollcalls, collector.report)
     _check_namesakes(corpus, collector.report)
     failed = _check_results(table, collector)
     passed = pl.when(pl.col("rollcall_id").is_in(failed.implode())).then(False).otherwise(_PASSED)
@@ -91,39 +89,19 @@ def _check_results(table: pl.DataFrame, collector: Collector) -> pl.Series:
     return table.filter(short)["rollcall_id"]
 
 
-def _check_dates(table: pl.DataFrame, report: IngestReport) -> None:
-    official = pl.col("rollcall_id").str.extract_groups(f"^{congress.ROLLCALL_ID.pattern}$").struct
-    number, term = (official[group].cast(pl.Int32, strict=False) for group in (0, 1))
-    opens = 1787 + 2 * term
-    closes = pl.when(term > _LAST_TO_END_IN_MARCH).then(pl.date(opens + 2, 1, 3)).otherwise(pl.date(opens + 2, 3, 4))
-    # Elsewhere a term is named for a year, if most of its dates bear that out. It may open early, and last two years.
-    year = pl.col("term").str.extract(r"((?:19|20)\d\d)").cast(pl.Int32)
-    last_year = pl.col("term").str.extract(r"(?:19|20)\d\d\D?((?:19|20)\d\d)").cast(pl.Int32)
-    table = table.with_columns(
-        fits=pl.coalesce(
-            _DATE.is_between(pl.date(opens, 1, 3), closes),
-            _DATE.is_between(pl.date(year - 1, 1, 1), pl.date(pl.max_horizontal(year + 1, last_year) + 1, 1, 31)),
-        ),
-        official=term.is_not_null(),
-        # Voteview numbers a whole Congress; clerks start again each year.
-        series=pl.when(pl.col("rollcall_id").str.contains(r"^[hs]\d+v-"))
-        .then(pl.lit(""))
-        .otherwise(pl.coalesce(official[2], _DATE.dt.year().cast(pl.String))),
-        number=pl.coalesce(number, "number"),
-    )
-    named = pl.col("official") | (pl.col("fits").mean().over("chamber", "term") > 0.5)
+def _check_dates(rollcalls: pl.DataFrame, report: IngestReport) -> None:
     detail = pl.format("{} ({})", "rollcall_id", _DATE)
-    _warn(report, "roll calls dated outside their term", table.filter(named & ~pl.col("fits")), detail)
+    wrong = misdated(rollcalls.lazy())
+    outside, others = wrong.filter(~pl.col("in_term")), wrong.filter(pl.col("in_term").ne_missing(False))
+    for what, rows in (("dated outside their term", outside), ("whose year looks wrong", others)):
+        _warn(report, f"roll calls {what}, left out of training and tests (correct the date)", rows, detail)
 
-    series = ("chamber", "term", "series")
-    numbered = table.filter(pl.col("number").is_not_null(), ~pl.col("committee")).sort(*series, "number", "date")
-    falls = (_DATE.shift() > _DATE).fill_null(False)
+    numbered = with_date_clues(rollcalls.lazy()).join(wrong, on="rollcall_id", how="anti").drop_nulls("number")
+    numbered = numbered.filter(~pl.col("committee")).with_columns(pl.col("series").fill_null(_DATE.dt.year()))
     # Where the dates fall, either the one before stands out or this one does.
     high = (_DATE.shift(-1) < _DATE) & (_DATE.shift() <= _DATE.shift(-1)).fill_null(True)
-    low = falls & (_DATE.shift(2) > _DATE)
-    # Numbers that start again with each day or bill say nothing of dates.
-    in_sequence = (falls.sum() <= 1 + pl.len() // 10) & (pl.col("number").n_unique() > 0.9 * pl.len())
-    strays = numbered.filter(((high | low) & in_sequence).over(series))
+    low = (_DATE.shift() > _DATE) & (_DATE.shift(2) > _DATE)
+    strays = numbered.sort(*SERIES, "number", "date").filter(((high | low) & in_sequence()).over(SERIES))
     _warn(report, "roll calls dated out of the order of their numbers", strays, detail)
 
 

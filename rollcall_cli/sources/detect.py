@@ -17,6 +17,7 @@ from rollcall_cli.sources.detect_tables import TABLE_SUFFIXES, TableSorter, Unre
 from rollcall_cli.sources.formats import (
     billstatus,
     clerk,
+    committees,
     congress_amendments,
     congress_bills,
     congress_votes,
@@ -24,7 +25,9 @@ from rollcall_cli.sources.formats import (
     legiscan,
     legiscan_json,
     legislators,
+    nested_json,
     openstates,
+    openstates_json,
     plain,
     senate,
     voteview,
@@ -94,6 +97,8 @@ class Dispatcher:
             if file.path.suffix in (*TABLE_SUFFIXES, ".xml", ".yaml", ".ord"):
                 raise ValueError("the file is empty")
             raise Unrecognised("an empty file")
+        if committees.is_empty_membership(file.name, file.data):
+            return committees.NO_MEMBERS
         if start[1] == b"<":
             return self._read_xml(file)
         if start[1] == b"{" and start.end() == 1 and (found := self._read_congress_json(file.data)):
@@ -147,12 +152,13 @@ class Dispatcher:
         """Read JSON by its keys; None for what may be a table."""
         if data.lstrip().startswith(b"["):
             is_roster = _ROSTER_KEY.search(data, 0, 8192)
-            return legislators.read_records(msgspec.json.decode(data), self._collector) if is_roster else None
+            found = legislators.read_records(msgspec.json.decode(data), self._collector) if is_roster else None
+            return found or self._read_nested(file, data)
         try:
             keys = msgspec.json.decode(data, type=dict[str, msgspec.Raw])
         except msgspec.DecodeError as error:
             if "trailing characters" in str(error):  # JSON Lines
-                return None
+                return self._read_nested(file, data)
             raise
         if {"vote_id", "votes"} <= keys.keys():
             self._votes.read(data)
@@ -168,8 +174,23 @@ class Dispatcher:
             return legiscan.NAME
         if _ROSTER_KEY.search(data) and (found := legislators.read_records(msgspec.json.decode(data), self._collector)):
             return found
+        if found := self._read_nested(file, data):
+            return found
         if self._tables.is_known_header({column_name(key) for key in keys}) and data.strip().count(b"\n") == 0:
             return None
         if wrapped_array(data):
             return None
         raise Unrecognised(f"JSON with the keys {', '.join(list(keys)[:8])[:200]}")
+
+    def _read_nested(self, file: SourceFile, data: bytes) -> str | None:
+        document = nested_json.decode(data)
+        if records := list(nested_json.published(document)):
+            bills = [record for found, record in records if found == openstates.NAME]
+            for kind, table in openstates_json.as_tables(bills).items():
+                self._tables.waiting.tables.append((openstates.NAME, kind, file.name, table))
+            for found, record in records:
+                if found in nested_json.READERS:
+                    nested_json.READERS[found](record, self._collector)
+            return records[0][0]
+        ballots = nested_json.as_records(document, file.name, self._collector.report)
+        return self._tables.read(SourceFile(file.name, msgspec.json.encode(ballots)), decoded=True) if ballots else None

@@ -10,6 +10,7 @@ import polars as pl
 
 from rollcall_cli.data.as_of import with_upcoming
 from rollcall_cli.data.known import Told
+from rollcall_cli.data.misdated import without_misdated
 from rollcall_cli.data.periods import DAY, choose_period
 from rollcall_cli.errors import RollcallError, UnknownBillError
 from rollcall_cli.forecaster.evidence import part
@@ -71,7 +72,7 @@ class Counter:
         self, workspace: Workspace, plan: Plan, date: dt.date | None = None, reporter: Reporter = SILENT
     ) -> None:
         self.workspace, self.date, self.ingest = workspace, date, require(workspace, "ingest")
-        self.corpus = load_corpus(self.ingest)
+        self.corpus = without_misdated(load_corpus(self.ingest))
         plan = plan.set("train", model="forecaster").set("split", open_ended=True, test_start=date)
         plan = plan.set("split", information="live", text="as-of")
         period = choose_period(self.corpus, plan.options("split"))

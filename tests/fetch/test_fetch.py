@@ -401,6 +401,25 @@ def test_an_error_page_never_replaces_a_young_congress_or_its_committees(fetch, 
     assert {path: local(path).read_bytes() for path in good} == good
 
 
+@pytest.mark.parametrize(("today", "kind"), [("2024-06-01", "hres"), ("2024-06-01", "hr"), ("2021-03-03", "hr")])
+def test_an_error_page_in_place_of_a_file_that_must_exist_is_a_failure(fetch, server, set_clock, local, today, kind):
+    set_clock(today)
+    path = BILLS.replace("hr", kind)
+    server.faults[path] = [answer(200, PAGE)] * 3
+    assert f"{path}: the server sent a web page" in fetch("--retries", "1", status=1).stderr
+    fetch()
+    assert local(path).read_bytes() == server.files[path] and "application/zip" in server.requests[path][0]["Accept"]
+
+
+@pytest.mark.parametrize("add", [(), ("--add",)])
+def test_an_empty_committee_file_ends_the_old_congresss_committees(cli, fetch, server, add):
+    for seats, count in ((server.files[SEATS], 1), (b"{}\n", 0)):
+        server.files[SEATS] = seats
+        assert states(fetch("--json"))[SEATS[1:]] == "downloaded"
+        cli("ingest", "rollcall-data", *(() if count else add))
+        assert cli.table("committees").height == count
+
+
 @pytest.mark.parametrize("recess", [None, PAGE, XML_ERROR])
 def test_this_weeks_schedule_and_the_next_are_fetched(cli, fetch, server, set_clock, local, recess):
     set_clock("2022-03-13")  # a Sunday

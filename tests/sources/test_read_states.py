@@ -191,11 +191,6 @@ def test_a_member_with_two_ids_is_reported_and_can_be_joined(tmp_path):
     assert read(files, aliases=str(tmp_path / "aliases.csv")).everything() == read(case()).everything()
 
 
-def test_open_states_json_is_refused_with_the_remedy(cli, tmp_path):
-    export = '[{"legislative_session": "2023", "identifier": "HB 1", "sponsors": [], "votes": [{"result": "pass"}]}]'
-    assert "Get their CSV" in cli.error("ingest", write(tmp_path / "in", {"NH_2023_bills.json": export}))
-
-
 def legiscan(rolls, district="HD-001", folder="2021"):
     """`rolls` has each roll call's chamber, wording, number of voters and day."""
     first = int(folder) - 2020

@@ -1,5 +1,6 @@
 """congress-legislators' committees and their members. The two files are joined once both are read."""
 
+import re
 from typing import Any
 
 import msgspec
@@ -8,6 +9,9 @@ from rollcall_cli.sources.collector import Collector
 from rollcall_cli.sources.conventions import congress
 
 FORMAT = "congress-committees"
+# From 3 January until the new Congress fills its committees, the file of members is empty.
+NO_MEMBERS = "congress-committees, with no members yet"
+_NO_SEATS = re.compile(rb'[\s{},]*+("?[A-Z0-9]+"?:\s*\[\s*\][\s},]*+)*+')
 
 
 class _Subcommittee(msgspec.Struct):
@@ -33,6 +37,11 @@ def is_membership(records: Any) -> bool:
     lists = records.values() if isinstance(records, dict) else ()
     first = next((seats[0] for seats in lists if isinstance(seats, list) and seats), None)
     return isinstance(first, dict) and "rank" in first and not {"bioguide", "thomas"}.isdisjoint(first)
+
+
+def is_empty_membership(name: str, data: bytes) -> bool:
+    """An empty file has nothing but its name to be known by."""
+    return "committee-membership" in name and bool(_NO_SEATS.fullmatch(data))
 
 
 def read_names(records: Any, collector: Collector) -> None:

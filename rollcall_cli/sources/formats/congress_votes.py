@@ -10,7 +10,7 @@ from rollcall_cli.sources.collector import Collector
 from rollcall_cli.sources.conventions import congress, nominations
 from rollcall_cli.sources.conventions.amendments import house_purpose, senate_purpose
 from rollcall_cli.sources.conventions.choices import choice_of
-from rollcall_cli.sources.conventions.motions import motion_of, passed_of
+from rollcall_cli.sources.formats import congress_rollcall
 from rollcall_cli.sources.linking.names import join_text
 from rollcall_cli.sources.records import RollCall
 
@@ -119,40 +119,36 @@ class VoteReader:
 def _rollcall(vote: _Vote) -> RollCall:
     chamber = congress.CHAMBERS[vote.chamber]
     question, subject, author = _house_wording(vote) if chamber == "house" else _senate_wording(vote)
-    motion = motion_of(question) if chamber == "house" else congress.senate_motion(question, subject)
-    threshold, base, assumed = congress.threshold(vote.requires, chamber, motion)
     bill, amendment = vote.bill, vote.amendment or {}
     purpose = str(amendment.get("purpose") or "")
     # A House vote's amendment number counts within the bill, so it is no id.
     own_number = amendment.get("number") if chamber == "senate" else None
-    return RollCall(
-        rollcall_id=vote.vote_id,
-        chamber=chamber,
-        term=str(vote.congress),
-        number=vote.number,
-        date=congress.day_of(vote.date),
-        bill_id=f"{bill.type}{bill.number}-{bill.congress}" if bill else None,
-        measure_type=bill.type if bill else None,
-        motion=motion,
+    rollcall = congress_rollcall.described(
+        vote.vote_id,
+        chamber,
+        vote.congress,
+        congress.day_of(vote.date),
+        measure=None,
         question=question,
         subject=subject,
+        result=vote.result or vote.result_text,
+        requires=vote.requires,
+        number=vote.number,
         author_line=author,
         amendment_id=congress.senate_amendment(own_number, vote.congress),
         purpose=senate_purpose(purpose) if chamber == "senate" else house_purpose(purpose),
-        threshold=threshold,
-        threshold_base=base,
-        threshold_assumed=assumed,
-        result=vote.result or vote.result_text,
-        passed=passed_of(vote.result or vote.result_text),
         source=FORMAT,
     )
+    if bill:  # which may be of an earlier Congress
+        rollcall.bill_id, rollcall.measure_type = f"{bill.type}{bill.number}-{bill.congress}", bill.type
+    return rollcall
 
 
 def _house_wording(vote: _Vote) -> tuple[str | None, str | None, str | None]:
     """The question, subject and author line. The scraper appends ": H R 1 Title" to the Clerk's question."""
     question = join_text((vote.question or vote.type or "").split(": ")[0])
     author = str((vote.amendment or {}).get("author") or "")
-    return question, join_text(author, vote.subject), author or congress.motion_author(question)
+    return question, join_text(author, vote.subject), author
 
 
 def _senate_wording(vote: _Vote) -> tuple[str | None, str | None, str | None]:

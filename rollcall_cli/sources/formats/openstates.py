@@ -1,4 +1,4 @@
-"""Open States' CSV export (format 2.1) and its roster."""
+"""Open States' CSV export (format 2.1) and its roster. `openstates_json.py` gives its JSON the same shape."""
 
 import datetime as dt
 from collections import Counter, defaultdict
@@ -6,7 +6,6 @@ from typing import Any
 
 import polars as pl
 
-from rollcall_cli.errors import RollcallError
 from rollcall_cli.sources.collector import Collector
 from rollcall_cli.sources.conventions import congress, states
 from rollcall_cli.sources.conventions.choices import choice_of
@@ -14,6 +13,7 @@ from rollcall_cli.sources.conventions.motions import passed_of
 from rollcall_cli.sources.formats.ballot_cells import parse_choices
 from rollcall_cli.sources.formats.ballot_parts import all_ballots
 from rollcall_cli.sources.formats.openstates_bodies import CHAMBERS, Clue, name_bodies
+from rollcall_cli.sources.formats.openstates_json import MADE_ID
 from rollcall_cli.sources.formats.openstates_rolls import mend_rolls
 from rollcall_cli.sources.formats.openstates_voters import with_known_ids, without_phantoms
 from rollcall_cli.sources.formats.table import TableFormat, TableSet
@@ -26,9 +26,7 @@ Row = dict[str, Any]
 
 def read(tables: TableSet, collector: Collector) -> None:
     report = collector.report
-    if (exports := tables.names("json")) and not tables.names("votes"):
-        raise RollcallError(f"{exports[0]} is Open States' JSON, whose votes and voters have no ids. Get their CSV.")
-    report.skip("Open States JSON files, since only their CSV is read", *exports)
+    _prefer_csv(tables, collector)
     roster = _read_roster(tables)
     collector.people.extend(roster)
     bills, origins, introductions = _read_bills(tables)
@@ -59,7 +57,8 @@ def read(tables: TableSet, collector: Collector) -> None:
 
     organizations = {row["id"]: row for row in tables.rows("organizations", required="id")}
     ids = [row["organization_id"] for row in votes.values()]
-    clues = [] if organizations.keys() >= set(ids) else [introductions, *_clues(votes, ballots, roster, origins)]
+    all_chambers = all(organizations.get(key, {}).get("classification") in CHAMBERS for key in ids)
+    clues = [] if all_chambers else [introductions, *_clues(votes, ballots, roster, origins)]
     bodies = name_bodies(ids, organizations, clues, report)
     rollcalls = {key: _rollcall(row, bills, *bodies[row["organization_id"]], counts[key]) for key, row in votes.items()}
     places = [(key, rollcall.chamber, rollcall.term) for key, rollcall in rollcalls.items()]
@@ -73,6 +72,19 @@ def read(tables: TableSet, collector: Collector) -> None:
     _read_sponsors(tables, bills, origins, ballots, collector)
     collector.bills.extend(bills.values())
     collector.add_table(rollcalls, ballots, _mention)
+
+
+def _prefer_csv(tables: TableSet, collector: Collector) -> None:
+    """The JSON export's votes have no ids, so beside the same session's CSV they would count twice."""
+    votes = dict(tables.each("votes", optional="bill_id"))
+    exports = [name for name, table in votes.items() if table["id"].str.contains(MADE_ID).any()]
+    bills = {bill for name in votes.keys() - exports for bill in votes[name]["bill_id"]} if exports else set()
+    if repeated := [name for name in exports if bills.intersection(votes[name]["bill_id"])]:
+        collector.report.skip("Open States JSON files whose session was also given as CSV", *repeated)
+        for kind in FORMAT.signatures:
+            for name, table in tables.take(kind):
+                if name not in repeated:
+                    tables.add(kind, name, table)
 
 
 def _clues(votes: dict[str, Row], ballots: pl.DataFrame, roster: list[Person], origins: dict[str, str]) -> list[Clue]:
@@ -217,7 +229,6 @@ FORMAT = TableFormat(
         "organizations": "id name parent_id classification",
         "people": "id name current_party current_chamber",
         "unused": "id bill_id|vote_event_id note",  # other titles, versions, documents and sources
-        "json": "legislative_session identifier sponsors votes",
         "links": "id media_type url document_id|version_id",
     },
     read,

@@ -12,7 +12,7 @@ from rollcall_cli.sources.collector import Collector
 from rollcall_cli.sources.conventions import congress, nominations
 from rollcall_cli.sources.conventions.amendments import is_senate_purpose, senate_purpose
 from rollcall_cli.sources.conventions.choices import NOT_SEATED
-from rollcall_cli.sources.conventions.motions import motion_of, passed_of
+from rollcall_cli.sources.formats import congress_rollcall
 from rollcall_cli.sources.formats.ballot_cells import parse_choices
 from rollcall_cli.sources.formats.table import TableFormat, TableSet, declared_totals, report_orphans
 from rollcall_cli.sources.linking.names import join_text, split_label
@@ -178,40 +178,33 @@ def described(
     requires: str | None = None,
 ) -> RollCall:
     """A roll call from Voteview's wording. Older downloads do not say what majority it `requires`."""
-    bill_id, measure_type = congress.measure(bill, term)
     if chamber == "senate":
         question = congress.senate_question(question or "")
-    motion = congress.senate_motion(question, subject) if chamber == "senate" else motion_of(question)
-    threshold, base, assumed = congress.threshold(requires, chamber, motion)
-    if assumed and (hidden := congress.hidden_threshold(chamber, motion, question, subject)):
-        threshold, base, _ = congress.threshold(hidden, chamber, motion)
-    if chamber == "senate":
-        nominees = nominations.count(bill, subject)
-        if assumed and motion == "cloture" and nominations.closed_by_majority(nominees, subject, day, number):
-            threshold, base = "1/2", "voting"
-        subject = nominations.subject(subject, nominees)
-    on_amendment = chamber == "senate" and motion in _ON_AMENDMENTS and is_senate_purpose(subject)
-    author = congress.senate_author(subject) if chamber == "senate" and motion == "amendment" else None
-    return RollCall(
-        rollcall_id=rollcall_id,
-        chamber=chamber,
-        term=str(term),
-        number=number,
-        date=day,
-        bill_id=bill_id,
-        measure_type=measure_type,
-        motion=motion,
+    rollcall = congress_rollcall.described(
+        rollcall_id,
+        chamber,
+        term,
+        day,
+        measure=bill,
         question=join_text(question),
         subject=join_text(subject),
-        author_line=congress.motion_author(question) if chamber == "house" else author,
-        purpose=senate_purpose(subject) if on_amendment else None,
-        threshold=threshold,
-        threshold_base=base,
-        threshold_assumed=assumed,
         result=result,
-        passed=passed_of(result),
+        requires=requires,
+        number=number,
         source=NAME,
     )
+    if chamber == "senate":
+        nominees = nominations.count(bill, subject)
+        is_guess = rollcall.threshold_assumed and rollcall.motion == "cloture"
+        if is_guess and nominations.closed_by_majority(nominees, subject, day, number):
+            rollcall.threshold, rollcall.threshold_base = "1/2", "voting"
+        subject = nominations.subject(subject, nominees)
+        rollcall.subject = join_text(subject)
+        if rollcall.motion in _ON_AMENDMENTS and is_senate_purpose(subject):
+            rollcall.purpose = senate_purpose(subject)
+        if rollcall.motion == "amendment":
+            rollcall.author_line = congress.senate_author(subject)
+    return rollcall
 
 
 FORMAT = TableFormat(

@@ -1,14 +1,16 @@
 """Keep each roll call and each ballot once, and report where records disagree."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from itertools import pairwise, starmap
 
 import numpy as np
 import polars as pl
 
 from rollcall_cli.data.vocabulary import CHOICES
+from rollcall_cli.sources.collector import Collector
 from rollcall_cli.sources.conventions import congress
+from rollcall_cli.sources.linking.copies import Copies, Votes
 from rollcall_cli.sources.records import RollCall
 from rollcall_cli.sources.report import NO_BALLOTS, IngestReport
 
@@ -67,10 +69,9 @@ def collapse_repeats(
     return pl.concat([ballots.filter(~is_repeated), kept]).sort("seat").drop("seat")
 
 
-def choose_rollcalls(
-    rollcalls: list[RollCall], ballots: pl.DataFrame, members: list[str], report: IngestReport
-) -> list[int]:
-    """The indexes of the roll calls to keep, in the order held. Only ids make duplicates, never content."""
+def choose_rollcalls(collector: Collector, ballots: pl.DataFrame, members: list[str]) -> list[int]:
+    """Return the indexes of the roll calls to keep, in the order held."""
+    rollcalls, report = collector.rollcalls, collector.report
     bounds = np.searchsorted(ballots["rollcall"].to_numpy(), np.arange(len(rollcalls) + 1, dtype=np.uint32)).tolist()
     cast = ballots["choice"].to_numpy().tobytes()
     tallies = {
@@ -78,17 +79,16 @@ def choose_rollcalls(
         for index, (start, end) in enumerate(pairwise(bounds))
         if start < end
     }
-    copies: dict[tuple[str, str], list[int]] = defaultdict(list)
-    for index, rollcall in enumerate(rollcalls):
-        if index not in tallies:
-            report.skip(NO_BALLOTS, rollcall.rollcall_id)
-        elif tallies[index] == (0, 0):
-            report.skip("roll calls with no yea or nay", rollcall.rollcall_id)
-        else:
-            copies[rollcall.chamber, rollcall.rollcall_id].append(index)
+    report.skip(NO_BALLOTS, *(rollcall.rollcall_id for i, rollcall in enumerate(rollcalls) if i not in tallies))
+    report.skip("roll calls with no yea or nay", *(rollcalls[i].rollcall_id for i in tallies if not any(tallies[i])))
 
+    def votes_on(index: int) -> Votes:
+        roll = ballots[bounds[index] : bounds[index + 1]].select("member", "choice")
+        return {member: choice for member, choice in roll.rows() if choice in (YEA, NAY)}
+
+    copies = Copies(rollcalls, collector.earlier, votes_on).groups([i for i in tallies if any(tallies[i])], report)
     kept, pairs = [], []
-    for indexes in copies.values():
+    for indexes in copies:
         best, *others = sorted(indexes, key=lambda i: (_SECOND_HAND.get(rollcalls[i].source, 0), -i))
         kept.append(best)
         rollcall = rollcalls[best]
@@ -106,7 +106,7 @@ def choose_rollcalls(
     if pairs:
         _compare_ballots(pairs, rollcalls, ballots, members, report)
 
-    uses = Counter(rollcall_id for _, rollcall_id in copies)
+    uses = Counter(rollcalls[index].rollcall_id for index in kept)
     kept.sort(key=lambda index: _order_held(rollcalls[index]))
     for rollcall in (rollcalls[index] for index in kept):
         if uses[rollcall.rollcall_id] > 1:  # two chambers number their votes alike

@@ -1,0 +1,98 @@
+"""A division as the UK Parliament's Commons Votes API or Lords Votes API gives it."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+from rollcall_cli.files.cells import date_of
+from rollcall_cli.sources.collector import Collector
+from rollcall_cli.sources.conventions.motions import typed_motion
+from rollcall_cli.sources.records import Mention, RollCall, second_of_day
+
+FORMAT = "uk-parliament"
+
+
+@dataclass(frozen=True)
+class House:
+    """One API's layout. Its keys are given in lower case, since the two APIs capitalise differently."""
+
+    chamber: str
+    lists: dict[str, str]  # the choice of the members in each list. Tellers count with their side.
+    counts: dict[str, str]  # the list whose length each count declares
+
+
+COMMONS = House(
+    "commons",
+    {"ayes": "yea", "ayetellers": "yea", "noes": "nay", "notellers": "nay", "novoterecorded": "absent"},
+    {"ayecount": "ayes", "nocount": "noes"},
+)
+LORDS = House(
+    "lords", {"contents": "yea", "contenttellers": "yea", "notcontents": "nay", "notcontenttellers": "nay"}, {}
+)
+
+
+class _Member(msgspec.Struct):
+    memberid: int
+    name: str | None = None
+    listas: str | None = None
+    party: str | None = None
+    memberfrom: str | None = None
+
+
+class _Division(msgspec.Struct):
+    divisionid: int
+    date: str
+    number: int | None = None
+    title: str = ""
+
+
+def read(record: dict[str, Any], collector: Collector) -> None:
+    record = _in_lower_case(record)
+    house = COMMONS if "ayes" in record else LORDS
+    division = msgspec.convert(record, _Division, strict=False)
+    lists = {
+        key: msgspec.convert(_in_lower_case(record.get(key) or []), list[_Member], strict=False) for key in house.lists
+    }
+    if not any(members for key, members in lists.items() if "teller" not in key and house.lists[key] != "absent"):
+        # A page of search results names only the tellers.
+        return collector.report.skip("divisions listed without their lobbies", str(division.divisionid))
+    cast: dict[Mention, tuple[str, str]] = {}
+    for key, members in lists.items():
+        for member in members:
+            choice, mention = house.lists[key], _mention(member, house)
+            earlier = cast.setdefault(mention, (key, choice))[1]
+            if {earlier, choice} == {"yea", "nay"}:  # to pass through both lobbies is the way to abstain
+                cast[mention] = "both", "present"
+    if any(record.get(count) not in (None, len(lists[key])) for count, key in house.counts.items()):
+        collector.report.warn("roll calls whose ballots differ from their declared totals", str(division.divisionid))
+
+    # A title reads "Canal Bill: Second Reading" or "Canal Bill Report Stage: Amendment 4".
+    on_bill = re.fullmatch(r"(.+? Bill)\b\W*(.*)", division.title.strip())
+    question = on_bill[2] if on_bill else None
+    rollcall = RollCall(
+        rollcall_id=str(division.divisionid),
+        chamber=house.chamber,
+        number=division.number,
+        date=date_of(division.date),
+        order=second_of_day(division.date),
+        motion=typed_motion(question or ""),
+        question=question or None,
+        subject=division.title.strip() or None,
+        source=FORMAT,
+    )
+    ballots = [(word, choice, [collector.mention(mention)]) for mention, (word, choice) in cast.items()]
+    return collector.add_rollcall(rollcall, ballots)
+
+
+def _mention(member: _Member, house: House) -> Mention:
+    surname = (member.listas or "").partition(",")[0] or None
+    seat = member.memberfrom if house is COMMONS else None  # for a peer it is the kind of peerage
+    return Mention("plain", str(member.memberid), member.name, surname, party=member.party, district=seat)
+
+
+def _in_lower_case(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_in_lower_case(item) for item in value]
+    return {key.lower(): item for key, item in value.items()} if isinstance(value, dict) else value

@@ -1,0 +1,115 @@
+"""Tell which records are copies of one roll call, and which are other votes under a number that came round again.
+
+A publisher's id names one vote for good. In a user's table, roll call 1 of one year is not roll call 1 of the next.
+"""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Callable
+
+import polars as pl
+
+from rollcall_cli.data.corpus import Corpus
+from rollcall_cli.data.misdated import misdated
+from rollcall_cli.errors import RollcallError
+from rollcall_cli.sources.conventions import congress
+from rollcall_cli.sources.records import RollCall
+from rollcall_cli.sources.report import IngestReport
+
+Votes = dict[int, int]  # each member's yea or nay on one roll call
+_PUBLISHERS = ("legiscan", "openstates", "howtheyvote", "uk-parliament")
+_FIRST_STAND_IN = dt.date(1900, 1, 1)  # undated roll calls are given the days from this one on
+_LEAST_AGREEMENT = 0.8  # the share of ballots that a corrected copy leaves as they were
+_MOST_DAYS_MOVED = 31  # in a date that is corrected with nothing else to show that the vote is the same
+
+
+class Copies:
+    def __init__(self, rollcalls: list[RollCall], earlier: Corpus | None, votes_on: Callable[[int], Votes]) -> None:
+        """Under `--add`, the list starts with the roll calls of the `earlier` corpus."""
+        self._rollcalls, self._votes_on = rollcalls, votes_on
+        self._earlier = earlier.rollcalls.select(pl.len()).collect().item() if earlier else 0
+        self._misdated = set(misdated(earlier.rollcalls).select("chamber", "date").rows()) if earlier else set()
+
+    def groups(self, indexes: list[int], report: IngestReport) -> list[list[int]]:
+        """Return the indexes of each roll call's records, and give different votes of a chamber different ids."""
+        by_id: dict[tuple[str, str], dict[dt.date | None, list[int]]] = defaultdict(lambda: defaultdict(list))
+        for index in indexes:
+            rollcall = self._rollcalls[index]
+            if rollcall.source in _PUBLISHERS or congress.ROLLCALL_ID.fullmatch(rollcall.rollcall_id):
+                by_id[rollcall.chamber, rollcall.rollcall_id][None].append(index)
+            else:
+                by_id[rollcall.chamber, _bare_id(rollcall)][rollcall.date].append(index)
+        tabled = [days for days in by_id.values() if None not in days]
+        reread = [group for days in tabled for group in days.values() if group[0] < self._earlier <= group[-1]]
+        self._refuse_other_undated(reread)
+        self._join_redated(tabled, [self._rollcalls[group[0]].date for group in reread])
+        groups = [group for days in by_id.values() for group in days.values()]
+        self._name(groups, report)
+        return groups
+
+    def _refuse_other_undated(self, reread: list[list[int]]) -> None:
+        """Without dates, only the ballots can show that a file holds other votes under the same numbers."""
+        days = {rollcall.date for rollcall in self._rollcalls[: self._earlier]}
+        if _FIRST_STAND_IN not in days or len(reread) < 2:
+            return
+        changed = [group for group in reread if self._agreement(group[0], group[-1]) < _LEAST_AGREEMENT]
+        if len(changed) > len(reread) / 2:
+            raise RollcallError(
+                f"{len(changed)} added roll calls, such as {self._rollcalls[changed[0][0]].rollcall_id}, have the ids "
+                "of earlier ones but other ballots, and no dates to tell them apart. If they are new votes, give them "
+                "ids of their own. If they are corrections, ingest the corrected files without --add."
+            )
+
+    def _join_redated(self, tabled: list[dict[dt.date | None, list[int]]], reread_days: list[dt.date]) -> None:
+        """Join an earlier roll call to the added one that corrects its date. In doubt, both are kept."""
+        pairs = [
+            (days, old[0], new[-1])
+            for days in tabled
+            for new in days.values()
+            for old in days.values()
+            if old[-1] < self._earlier <= new[0]
+        ]
+        alike = [pair for pair in pairs if self._is_alike(*pair[1:])]
+        # Unanimous votes are all alike, so they show nothing.
+        all_alike = len(alike) == len(pairs) and any(len(set(self._votes_on(old).values())) > 1 for _, old, _ in alike)
+        first, last = min(reread_days, default=dt.date.max), max(reread_days, default=dt.date.min)
+        for days, old, new in alike:
+            before, after = self._rollcalls[old], self._rollcalls[new]
+            is_slip = abs(after.date - before.date).days <= _MOST_DAYS_MOVED and after.date.year == before.date.year
+            was_wrong = (before.chamber, before.date) in self._misdated
+            # If the roll calls around it were read again and it was not, the added file gives it another date.
+            is_corrected = was_wrong or first <= before.date <= last or (all_alike and is_slip)
+            if is_corrected and before.date in days and days[after.date][0] >= self._earlier:
+                days[after.date] = days.pop(before.date) + days[after.date]
+
+    def _is_alike(self, old: int, new: int) -> bool:
+        before, after = self._rollcalls[old], self._rollcalls[new]
+        same_matter = all(getattr(before, name) == getattr(after, name) for name in ("term", "bill_id", "subject"))
+        return same_matter and self._votes_on(old) == self._votes_on(new)
+
+    def _agreement(self, old: int, new: int) -> float:
+        before, after = self._votes_on(old), self._votes_on(new)
+        both = before.keys() & after.keys()
+        return sum(before[member] == after[member] for member in both) / max(len(both), 1)
+
+    def _name(self, groups: list[list[int]], report: IngestReport) -> None:
+        """An id stays with the vote that had it first. A later vote gets its year in front, or else its day."""
+        taken = set()
+        for group in sorted(groups, key=lambda group: (group[0] >= self._earlier, self._rollcalls[group[0]].date)):
+            first = self._rollcalls[group[0]]
+            own = first.rollcall_id
+            names = (own, f"{first.date.year}-{own}", f"{first.date}-{own}")
+            name = next((name for name in names if (first.chamber, name) not in taken), names[-1])
+            taken.add((first.chamber, name))
+            if name != own:
+                report.warn("roll calls with the id of another day's vote, kept with their year or day in front", name)
+            for index in group:
+                self._rollcalls[index].rollcall_id = name
+
+
+def _bare_id(rollcall: RollCall) -> str:
+    """Return the id without the day, year or term that was put in front to tell it from another."""
+    for prefix in (rollcall.date, rollcall.date.year, rollcall.term):
+        if prefix and rollcall.rollcall_id.startswith(f"{prefix}-"):
+            return rollcall.rollcall_id.removeprefix(f"{prefix}-")
+    return rollcall.rollcall_id
