@@ -40,8 +40,12 @@ def build_view(corpus: Corpus, period: Period, seed: int) -> View:
     held = floor_votes(corpus, period.chamber)
     is_last = pl.col("bill_id").is_not_null() & pl.col("bill_id").is_last_distinct()
     last_day = period.test_end or period.test_start - DAY
-    rollcalls = held.select(*KNOWN_OF_ROLLCALL, selected=is_last | (period.select == "all")).filter(
-        pl.col("date").is_between(period.train_start, last_day)
+    # A vote on many bills is learned from once. In the test period each bill's copy gets its forecast.
+    is_repeat = pl.col("copy_of").is_not_null() & (pl.col("date") < period.test_start)
+    rollcalls = (
+        held.with_columns(selected=is_last | (period.select == "all"))
+        .filter(pl.col("date").is_between(period.train_start, last_day), ~is_repeat)
+        .select(*KNOWN_OF_ROLLCALL, "selected")
     )
     rollcalls = rollcalls.with_columns(role=_roles(rollcalls, period, seed))
     with ThreadPoolExecutor(2) as pool:  # each part alone leaves a core idle for much of its time

@@ -116,6 +116,8 @@ SCHEMAS: dict[str, pl.Schema] = {
             "source": pl.String(),  # the format it was read from
             "amendment_id": pl.String(),  # hamdt210-114; also on a motion about an amendment, such as to table it
             "purpose": pl.String(),  # what that amendment does, as worded when it was offered
+            # One vote on a calendar of bills is listed under each bill. All but the first name that first roll call.
+            "copy_of": pl.String(),
         }
     ),
     # One row for each member seated at a roll call, grouped in the order of `rollcalls`.

@@ -11,13 +11,12 @@ from rollcall_cli.errors import RollcallError
 from rollcall_cli.sources.collector import Collector
 from rollcall_cli.sources.conventions import congress, states
 from rollcall_cli.sources.conventions.motions import motion_named
-from rollcall_cli.sources.conventions.wordings import NO_SIDE, YEA, Step, step_of
+from rollcall_cli.sources.conventions.wordings import NO_SIDE, YEA, Step, shape_of, step_of
 from rollcall_cli.sources.lists import read_list
 from rollcall_cli.sources.records import RollCall
 from rollcall_cli.sources.report import IngestReport
 
 _LISTED = 200
-_NUMBER = re.compile(r"(# ?)?\b(?!\d(st|nd|rd|th)\b)\d\w*")
 _ALSO = {"wording": "motion_text text description question", "motion": "read_as", "threshold_base": "base"}
 
 
@@ -43,7 +42,7 @@ def read_motions(collector: Collector) -> None:
     listed: dict[tuple[str, str], tuple[str, str, str]] = {}
     for wording, rollcalls in by_wording.items():
         spaced = " ".join(wording.split())
-        shape = _NUMBER.sub("#", spaced)
+        shape = shape_of(wording)
         own = next((r for pattern, r in patterns if pattern.fullmatch(spaced) or pattern.fullmatch(shape)), None)
         for rollcall in rollcalls:
             if own:

@@ -68,8 +68,8 @@ def _swappable(
 STAGES: dict[str, Stage] = {
     stage.name: stage
     for stage in (
-        Stage("ingest", 5, IngestOptions, lambda o, get: (), _ingested),
-        Stage("split", 6, opt.SplitOptions, lambda o, get: ("ingest",)),
+        Stage("ingest", 6, IngestOptions, lambda o, get: (), _ingested),
+        Stage("split", 7, opt.SplitOptions, lambda o, get: ("ingest",)),
         _swappable("influence", 1, opt.InfluenceOptions, lambda o, get: ("split",)),
         _swappable("embed-bills", 1, opt.EmbedOptions, lambda o, get: ("split",), lambda o: local(o.vectors)),
         _swappable("similarity", 1, opt.SimilarityOptions, lambda o, get: ("embed-bills",)),

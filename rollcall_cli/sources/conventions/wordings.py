@@ -95,7 +95,7 @@ _RULES = (
     ("passage", "Third reading", rf"^3rd reading{_NOT_PASSED} concur\w*{_NOT_PASSED}$|third time and concurred in"),
     ("passage", "Second reading", rf"^2nd reading{_NOT_PASSED} concur\w*( as amended)?{_NOT_PASSED}$"),
     ("concur", _CONCUR,
-     rf"concur(?!rent)|recede|agreed? (to )?(the )?(({_CHAMBER}|sen) (am|sub)|[hs](am|sub)\b)|"
+     rf"concur(?!rent)|recede|agree[ds]? (to )?(the )?(({_CHAMBER}|sen) (am|sub)|[hs](am|sub)\b)|"
      rf"^3rd reading (not )?passed as amended by|"
      rf"{_CHAMBER} (amendments?|substitute) (agreed to|rejected) by {_CHAMBER}"),
     ("procedural", "Motion for a conference", r"\bcofc\b|conference|conferee|accede"),
@@ -153,6 +153,7 @@ _ASIDE = re.compile(
     re.IGNORECASE,
 )
 _REPORT = re.compile(r"\breport|recommend|favorabl|\bcommittee vote", re.IGNORECASE)
+_NUMBER = re.compile(r"(# ?)?\b(?!\d(st|nd|rd|th)\b)\d\w*")
 _LONGEST = 400  # characters read; what follows is the text of a journal
 
 
@@ -160,6 +161,11 @@ _LONGEST = 400  # characters read; what follows is the text of a journal
 def step_of(wording: str) -> Step:
     text = _ASIDE.sub("", " ".join(wording.split())[:_LONGEST]).strip()
     return next((step for pattern, step in _STEPS if pattern.search(text)), UNKNOWN)
+
+
+def shape_of(wording: str) -> str:
+    """The wording with a # for each number, so that the votes that are worded alike can be counted together."""
+    return _NUMBER.sub("#", " ".join(wording.split()))
 
 
 def committee_step_of(wording: str) -> Step:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from rollcall_cli.files.headers import column_name
 from rollcall_cli.sources.collector import Collector
 from rollcall_cli.sources.conventions import congress, states
+from rollcall_cli.sources.conventions.bare_votes import read_bare_votes
 from rollcall_cli.sources.formats.ballot_cells import parse_choices
 from rollcall_cli.sources.formats.ballot_parts import all_ballots
 from rollcall_cli.sources.formats.table import TableFormat, TableSet, declared_totals
@@ -180,6 +181,7 @@ def _rollcalls(
         voters[key] = max(int(row["total"] or 0), voters.get(key, 0))
     rollcalls = {key: _rollcall(row, collector) for key, row in listed.items()}
     states.describe_all(rollcalls, voters, collector.report)
+    read_bare_votes(rollcalls.values(), {bill.bill_id: bill.actions for _, bill in bills.values()})
     return rollcalls
 
 

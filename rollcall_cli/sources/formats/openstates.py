@@ -8,6 +8,7 @@ import polars as pl
 
 from rollcall_cli.sources.collector import Collector
 from rollcall_cli.sources.conventions import congress, states
+from rollcall_cli.sources.conventions.bare_votes import read_bare_votes
 from rollcall_cli.sources.conventions.choices import choice_of
 from rollcall_cli.sources.conventions.motions import passed_of
 from rollcall_cli.sources.formats.ballot_cells import parse_choices
@@ -68,6 +69,7 @@ def read(tables: TableSet, collector: Collector) -> None:
     voters = {key: counts[key].total() for key in rollcalls}
     voters |= dict(ballots.group_by("key").agg(pl.struct("voter_id", "voter_name").n_unique()).rows())
     states.describe_all(rollcalls, voters, report)
+    read_bare_votes(rollcalls.values(), {bill.bill_id: bill.actions for bill in bills.values()})
     ballots = with_known_ids(mend_rolls(ballots, rollcalls, report), rollcalls, report)
     _read_sponsors(tables, bills, origins, ballots, collector)
     collector.bills.extend(bills.values())
