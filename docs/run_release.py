@@ -22,7 +22,7 @@ def parse_commands(page: Path) -> int:
     blocks = re.findall(r"^```sh\n(.*?)^```$", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
     lines = re.findall(r"(?:^|&& |/)rollcall ([^&|>\n]*)", "".join(blocks).replace("\\\n", " "), re.MULTILINE)
     for line in lines:
-        name, *arguments = shlex.split(line, comments=True)
+        name, *arguments = shlex.split(re.sub(r"^--workspace \S+", "", line), comments=True)
         load_command(name).make_context(name, arguments)
     return len(lines)
 

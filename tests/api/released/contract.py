@@ -6,6 +6,7 @@ contract-0.1.0.json is what this prints with the last commit of 0.1.0 (cca339d) 
 import contextlib
 import inspect
 import json
+import re
 import shlex
 import tempfile
 from pathlib import Path
@@ -90,7 +91,7 @@ def outputs():
         if call.endswith("--csv"):
             found[call] = set(rollcall(call).splitlines()[0].split(","))
         else:
-            found[call] = keys(json.loads(rollcall(f"{call} --json")))
+            found[call] = keys(json.loads(re.sub(r"/[0-9a-f]{12}", "/ID", rollcall(f"{call} --json"))))
         if call.startswith("run"):
             for table in TABLES:
                 rollcall(f"export {table} -o table.parquet")
