@@ -11,6 +11,8 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec import Meta
 
+from rollcall_cli.forecaster.settings import ForecasterSettings
+
 Count = Annotated[int, Meta(ge=1, le=1_000_000)]
 Seed = Annotated[int, Meta(ge=0, lt=2**31)]
 Positive = Annotated[float, Meta(gt=0, le=1_000)]
@@ -27,6 +29,7 @@ RatioVariant = Literal["keywords", "lstm", "lstm-joined", "cooccurrence"]
 
 LEARNED = "learned"  # the value of --encoder that needs no download
 BERT = "google-bert/bert-base-uncased"
+WORD2VEC = "word2vec"  # The value of --vectors that trains gensim's word2vec on the bills.
 CORPUS = "corpus"  # the value of --vectors that needs no download
 
 
@@ -86,7 +89,7 @@ class EmbedOptions(Swappable):
     USED_WITH_SOURCE = ("vectors", "width", "keywords", "seed")  # A table replaces the bills' vectors, not the words'.
 
     vectors: str = CORPUS
-    """Where word vectors come from: "corpus" trains them on the bills; otherwise a file, or a name to download."""
+    """Where word vectors come from: "corpus" and "word2vec" learn them from the bills; else a file or a download."""
     width: Annotated[int, Meta(ge=2, le=1024)] = 64
     """The length of word vectors that are trained on the bills."""
     keywords: Count = 15
@@ -110,13 +113,6 @@ class SimilarityOptions(Swappable):
 @dataclass(frozen=True)
 class Settings:
     """Each model has a subclass with the options that it reads. The fixed rules and the ideal points read none."""
-
-
-@dataclass(frozen=True)
-class ForecasterSettings(Settings):
-    without: tuple[str, ...] = ()  # feature groups to leave out
-    graph_model: bool = False  # also train influence-gcn, and read its member vectors
-    seed: Seed = 0
 
 
 @dataclass(frozen=True)

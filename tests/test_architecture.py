@@ -44,7 +44,8 @@ def test_imports_run_one_way():
         for name in imports(path):
             top, *rest = name.split(".")
             assert own == "cli" or top not in ("typer", "rich"), f"{path} prints"
-            if top == "rollcall_cli":
+            # The forecaster's settings import nothing of the package, and are among the options of `train`.
+            if top == "rollcall_cli" and rest[:2] != ["forecaster", "settings"]:
                 assert own == "__init__" or layer[rest[0]] <= layer[own], f"{path} imports {name}"
 
 

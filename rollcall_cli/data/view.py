@@ -1,5 +1,6 @@
 """The view: all that a model may know. `as_of.py` decides what goes into it."""
 
+import datetime as dt
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -10,10 +11,11 @@ from rollcall_cli.data.backing import BACKING
 from rollcall_cli.data.blocs import group_counts
 from rollcall_cli.data.careers import CAREER
 from rollcall_cli.data.library import LIBRARY
-from rollcall_cli.data.periods import Period
+from rollcall_cli.data.periods import Period, quarter_of
 from rollcall_cli.data.vocabulary import CLASSES, NAY, YEA
 
 UNKNOWN_PARTY = "?"
+_ENOUGH_SETTLED = 0.85  # This share of the roll calls must precede the quarter for a fit to do without the rest.
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,22 @@ class View:
     @property
     def n_train(self) -> int:
         return len(self.choices)
+
+    @cached_property
+    def settled_before(self) -> dt.date:
+        """The day up to which graphs, word vectors and models are fitted.
+
+        For votes not yet held it is the start of the quarter, so that each day's new votes need no new fit.
+        """
+        dates = self.agenda["date"][: self.n_train]
+        quarter = quarter_of(dates[-1])
+        enough = (dates < quarter).sum() >= _ENOUGH_SETTLED * self.n_train
+        return quarter if self.period.test_end is None and enough else self.period.test_start
+
+    @cached_property
+    def settled(self) -> int:
+        """The number of roll calls before that day."""
+        return int((self.agenda["date"][: self.n_train] < self.settled_before).sum())
 
     @property
     def library(self) -> list[str]:

@@ -9,12 +9,15 @@ from rollcall_cli.data.view import positions
 from rollcall_cli.data.vocabulary import NOT_VOTING, YEA
 from rollcall_cli.forecaster.evidence import Evidence
 from rollcall_cli.forecaster.history import KIND
+from rollcall_cli.graphs.similarity import unit_rows
 
 # Yielded one at a time, as each is a matrix of roll calls by members (or broadcasts to one).
 Columns = Iterator[tuple[str, np.ndarray]]
 # A name that begins so is of a feature that speaks for a yea, or for siding with the other groups.
 # It is turned to speak for breaking ranks, so that what is learned of one direction serves for the other.
 FOR_YEA, FOR_REST = "yea:", "rest:"
+_SEASONED = 500  # After so many votes, more make a member's record no surer.
+_ABSENCE_HALF_LIVES = (0.5, 4, 25, 200)  # In sitting days, from "missed yesterday" to "often away".
 
 
 def stance_features(evidence: Evidence, vectors: np.ndarray | None) -> Columns:
@@ -56,15 +59,16 @@ def _sponsorship(evidence: Evidence) -> Columns:
 def _record(evidence: Evidence) -> Columns:
     view, history, rows = evidence.view, evidence.history, evidence.rows
     plain, signed = (history.residual, history.variance), evidence.toward_rest
-    yield "experience", np.minimum(evidence.experience, 500)
+    prior, habit = evidence.settings.habit_prior, evidence.settings.habit_days
+    yield "experience", np.minimum(evidence.experience, _SEASONED)
     yield "moderation", evidence.moderation
     yield "rest:moderation", evidence.moderation
-    yield "rest:recent_moderation", evidence.shift(*signed, 1, 25)
-    yield "rest:moderation_on_kind", evidence.shift(*signed, 1, 200, history.kind)
+    yield "rest:recent_moderation", evidence.shift(*signed, prior, evidence.settings.recent_days)
+    yield "rest:moderation_on_kind", evidence.shift(*signed, prior, habit, history.kind)
     yield "dissent", evidence.dissent
-    yield "yea:on_kind", evidence.shift(*plain, 0.7, 120, history.kind, history.regime)
-    yield "yea:on_author", evidence.shift(*plain, 0.5, 300, np.where(view.mover >= 0, view.mover, -1))
-    yield "rest:moderation_on_measure", evidence.shift(*signed, 0.3, 300, view.measure)
+    yield "yea:on_kind", evidence.shift(*plain, prior, habit, history.kind, history.regime)
+    yield "yea:on_author", evidence.shift(*plain, prior / 2, 2 * habit, np.where(view.mover >= 0, view.mover, -1))
+    yield "rest:moderation_on_measure", evidence.shift(*signed, prior / 3, 2 * habit, view.measure)
     final = np.isin(history.base_kind, [KIND["final"], KIND["suspension"]])
     last = history.last(rows, final, view.measure)
     voted = (last[:, None] >= 0) & history.voted[last] & final[rows, None]
@@ -73,9 +77,8 @@ def _record(evidence: Evidence) -> Columns:
 
 
 def _closeness(evidence: Evidence, vectors: np.ndarray | None) -> Columns:
-    """How close each member is to those behind the motion, by who has broken ranks with whom."""
-    factors = evidence.coordinates[:, 1:]
-    graphs = {"deviation": factors / (np.linalg.norm(factors, axis=1, keepdims=True) + 1e-6)}
+    """How close each member is to those behind the motion, in the influence graph."""
+    graphs = {"ties": unit_rows(evidence.coordinates[:, 1:])}
     for role, marked in _marks(evidence).items():
         marked = marked * evidence.has_record
         usable = evidence.has_record & marked.any(axis=1, keepdims=True)
@@ -123,17 +126,17 @@ def absence_features(evidence: Evidence) -> Columns:
         return
     known = history.known[rows]
     yield "days_since_record", np.where(known > 0, view.days[rows] - view.days[known - 1], np.nan)[:, None]
-    yield "experience", np.minimum(evidence.experience, 500)
+    yield "experience", np.minimum(evidence.experience, _SEASONED)
     seated = history.choices >= 0
     missed = np.stack([history.choices == NOT_VOTING, seated * history.absence[:, None]], axis=1, dtype=np.float32)
-    for half_life in (0.5, 4, 25, 200):
+    for half_life in _ABSENCE_HALF_LIVES:
         sums = history.sums(missed, rows, half_life)
         yield f"absence_{half_life}", (sums[:, 0] + 0.2) / (sums[:, 1] + 0.2)
     for name, key in (("weekday", calendar["weekday"].to_numpy()), ("kind", history.kind)):
-        sums = history.sums(missed, rows, 150, key)
+        sums = history.sums(missed, rows, evidence.settings.habit_days, key)
         yield f"absence_on_{name}", (sums[:, 0] + 1) / (sums[:, 1] + 1)
     # One long illness and a habit of missing the odd vote add up alike, but only the habit goes on.
     began = missed[:, 0] * ~np.vstack([np.zeros_like(seated[:1]), history.choices[:-1] == NOT_VOTING])
-    sums = history.sums(np.stack([began, seated], axis=1, dtype=np.float32), rows, 150)
+    sums = history.sums(np.stack([began, seated], axis=1, dtype=np.float32), rows, evidence.settings.habit_days)
     yield "absence_spells", (sums[:, 0] + 0.5) / (sums[:, 1] + 30)
     yield "missed_last", np.where((known > 0)[:, None] & seated[known - 1], missed[known - 1, 0], np.nan)

@@ -17,7 +17,8 @@ from rollcall_cli.forecaster.learners import Trees, logit
 from rollcall_cli.forecaster.precedents import from_arc
 from rollcall_cli.forecaster.support import recency
 
-_SAMPLE = 200_000
+_ROUNDS = (5, 6, 7)  # The trees are grown in three rounds of these proportions, with the levels set anew for each.
+_TUNED_SEATS = 435  # The limits on a leaf were chosen on a chamber of this size, and are scaled to others.
 OF_COURSE = ("breaks_as_yea", "group_breaking", "rest_breaking", "pull", "leaning")
 
 
@@ -72,7 +73,7 @@ class Course:
         return result | dict(zip(OF_COURSE, course, strict=True))
 
 
-def fit_stance(evidence: Evidence, columns: Columns, arcs: np.ndarray, leanings: Leanings, seed: int) -> Trees:
+def fit_stance(evidence: Evidence, columns: Columns, arcs: np.ndarray, leanings: Leanings) -> Trees:
     """`arcs` is what was expected of each group, given the way that each roll call went."""
     history, course = evidence.history, Course.of(evidence, arcs)
     as_yea = course.breaking > 0
@@ -80,34 +81,51 @@ def fit_stance(evidence: Evidence, columns: Columns, arcs: np.ndarray, leanings:
     cell = evidence.rows[:, None] * history.groups + evidence.group
     # The roll calls without leanings are those that hardly divided a party, and so teach little.
     among = history.voted & (leanings.parts[0] != 0) if leanings.parts[0].any() else history.voted
-    mask, chance = _sample(broke, among, share, seed)
+    mask, chance = _sample(broke, among, share, evidence.settings.ballots_sampled, evidence.settings.seed)
     features = course.turned(gather(columns, mask), leanings.parts[0], mask)
-    return _fit(evidence, features, broke[mask], _Cells(cell[mask], 1 / chance), mask, 7, seed)
+    return _fit(evidence, features, broke[mask], _Cells(cell[mask], 1 / chance), mask, evidence.settings.member_depth)
 
 
-def fit_absence(evidence: Evidence, columns: Columns, seed: int) -> Trees:
+def fit_absence(evidence: Evidence, columns: Columns) -> Trees:
     absent = evidence.history.choices == NOT_VOTING
-    mask, chance = _sample(absent, evidence.seated, evidence.history.absence[:, None], seed)
-    return _fit(evidence, gather(columns, mask), absent[mask], _Cells(np.nonzero(mask)[0], 1 / chance), mask, 4, seed)
+    mask, chance = _sample(
+        absent,
+        evidence.seated,
+        evidence.history.absence[:, None],
+        evidence.settings.absences_sampled,
+        evidence.settings.seed,
+    )
+    return _fit(
+        evidence,
+        gather(columns, mask),
+        absent[mask],
+        _Cells(np.nonzero(mask)[0], 1 / chance),
+        mask,
+        evidence.settings.absence_depth,
+    )
 
 
-def _sample(answer: np.ndarray, among: np.ndarray, share: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray]:
+def _sample(
+    answer: np.ndarray, among: np.ndarray, share: np.ndarray, size: int, seed: int
+) -> tuple[np.ndarray, np.ndarray]:
     """A unanimous cell tells no member from another. Of the rest, keep more of the surprises and weigh them down."""
     interest = among * (0.06 + np.abs(answer - share)) * np.where((share > 0) & (share < 1), 1, 1e-3)
-    chance = np.minimum(interest * _SAMPLE / interest.sum(), 1)
+    chance = np.minimum(interest * size / interest.sum(), 1)
     mask = np.random.default_rng(seed).random(chance.shape) < chance
     return mask, chance[mask]
 
 
 def _fit(
-    evidence: Evidence, features: Features, answer: np.ndarray, cells: _Cells, mask: np.ndarray, depth: int, seed: int
+    evidence: Evidence, features: Features, answer: np.ndarray, cells: _Cells, mask: np.ndarray, depth: int
 ) -> Trees:
-    scale = evidence.seated.sum() / len(mask) / 435  # settings were chosen on a chamber of that size
+    settings, scale = evidence.settings, evidence.seated.sum() / len(mask) / _TUNED_SEATS
+    rounds = [max(settings.member_trees * part // sum(_ROUNDS), 1) for part in _ROUNDS]
     share = np.clip(cells.mean(answer), 1e-4, 1 - 1e-4)
-    weights = cells.weights * recency(evidence.view.days[evidence.rows])[np.nonzero(mask)[0]]
+    weights = cells.weights * recency(evidence)[np.nonzero(mask)[0]]
     return Trees.fit(
-        features, answer, lambda shifts: cells.level_for(share, shifts, 4), weights, (25, 30, 35), seed=seed, eta=0.15,
-        max_depth=depth, min_child_weight=20 * scale, reg_lambda=100 * np.sqrt(scale), colsample_bynode=0.25,
+        features, answer, lambda shifts: cells.level_for(share, shifts, 4), weights, rounds, seed=settings.seed,
+        eta=settings.member_rate, max_depth=depth, min_child_weight=settings.smallest_leaf * scale,
+        reg_lambda=settings.leaf_penalty * np.sqrt(scale), colsample_bynode=0.25,
     )  # fmt: skip
 
 

@@ -1,9 +1,8 @@
 """Everything the forecaster's features are drawn from, for one set of roll calls."""
 
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import polars as pl
@@ -13,50 +12,58 @@ from rollcall_cli.data.blocs import GOVERNING
 from rollcall_cli.data.view import View
 from rollcall_cli.forecaster import placement
 from rollcall_cli.forecaster.history import History
-from rollcall_cli.forecaster.word_vectors import meanings_of
-from rollcall_cli.forecaster.wording import tfidf
+from rollcall_cli.forecaster.settings import ForecasterSettings
+from rollcall_cli.forecaster.threads import in_parallel
+from rollcall_cli.graphs.similarity import unit_rows
+from rollcall_cli.models.protocol import Inputs
+from rollcall_cli.text.terms import tfidf
 
 Features = dict[str, np.ndarray]
-_WORDS = 70  # of each text
 
 
 @dataclass(frozen=True)
 class Evidence:
     history: History
-    rows: np.ndarray  # the roll calls to describe; features have one row for each
-    without: frozenset[str]
+    rows: np.ndarray  # The roll calls to describe. Features have one row for each.
+    inputs: Inputs
+    settings: ForecasterSettings
     # For the whole agenda: the bill's words, the question's, the committees', and those of what is proposed.
     words: dict[str, sparse.csr_matrix]
-    meanings: np.ndarray  # of what is proposed
-    memory: Features  # work on the training period alone, filled on first use
-    upcoming: bool  # the rows are votes not yet held, so that they may all read the whole training period
+    memory: Features  # Work on the training period alone, filled on first use.
+    upcoming: bool  # The rows are votes not yet held, so they may all read the whole training period.
 
     @classmethod
     def of(
         cls,
         history: History,
         rows: np.ndarray,
-        without: Iterable[str],
-        lexicon: Features,
+        inputs: Inputs,
+        settings: ForecasterSettings,
         memory: Features | None = None,
     ) -> "Evidence":
         """Give `memory` for votes not yet held. It may come filled from an earlier call on the same period."""
-        view, without = history.view, frozenset(without)
-        text, title = (
-            pl.when("text" not in without).then,
-            pl.concat_str("subject", "title", separator=". ", ignore_nulls=True),
-        )
+        view, if_read = history.view, pl.when("text" not in settings.without).then
+        title = pl.concat_str("subject", "title", separator=". ", ignore_nulls=True)
         texts = view.agenda.select(
             "question",
-            bill=text("text"),
-            purpose=text(pl.when(pl.Series(history.on_amendment)).then("purpose").otherwise(title)),
-            committee=text(pl.col("committees").list.join(", ")),
+            bill=if_read("text"),
+            purpose=if_read(pl.when(pl.Series(history.on_amendment)).then("purpose").otherwise(title)),
+            committee=if_read(pl.col("committees").list.join(", ")),
         )
-        with ThreadPoolExecutor(2) as pool:
-            vectors = pool.map(lambda column: tfidf(column, view.n_train, _WORDS), texts)
-            meanings = meanings_of(texts["purpose"], lexicon)
-            words = dict(zip(texts.columns, vectors, strict=True))
-        return cls(history, rows, without, words, meanings, {} if memory is None else memory, memory is not None)
+        vectors = in_parallel(*(partial(tfidf, column, view.n_train, settings.words_read) for column in texts))
+        words = dict(zip(texts.columns, vectors, strict=True))
+        return cls(history, rows, inputs, settings, words, {} if memory is None else memory, memory is not None)
+
+    @cached_property
+    def meanings(self) -> np.ndarray:
+        """For the whole agenda, the vector that `embed-bills` gave what is proposed: the amendment, or the bill."""
+        bills, purposes = self.inputs.bill_vectors, self.inputs.purpose_vectors
+        if bills is None or purposes is None or not self.uses("text"):
+            return np.zeros((self.view.agenda.height, 1), np.float32)
+        on_amendment = self.history.on_amendment[:, None]
+        parts = [unit_rows(bills) * ~on_amendment, unit_rows(purposes) * on_amendment]
+        # A user's own table of bills may have another width than the word vectors.
+        return parts[0] + parts[1] if bills.shape == purposes.shape else np.hstack(parts)
 
     @property
     def view(self) -> View:
@@ -67,7 +74,7 @@ class Evidence:
         return bool(self.rows[0] < self.view.n_train)
 
     def uses(self, group: str) -> bool:
-        return group not in self.without
+        return group not in self.settings.without
 
     def remembered(self, name: str, work: Callable[[], Features]) -> Features:
         if not (kept := part(self.memory, name)):
@@ -94,20 +101,29 @@ class Evidence:
 
         In training it is withheld from those who were newcomers at the cut-off, as test newcomers are.
         """
-        return (self.experience >= 10) & self.view.veteran
+        return (self.experience >= self.settings.fewest_votes) & self.view.veteran
 
     @cached_property
     def coordinates(self) -> np.ndarray:
-        """By member: their place along the chamber's main cleavage, and then within their group."""
-        placed = self.remembered("placement", lambda: {"coordinates": placement.fit_positions(self.history)})
-        return placement.for_all_members(placed["coordinates"], self.view)
+        """By member: their place along the chamber's main cleavage, and then their place in the influence graph."""
+
+        def place() -> Features:
+            veterans = self.view.veteran.sum()
+            ties = self.inputs.ties if self.inputs.ties is not None and self.uses("influence") else None
+            graph = np.zeros((veterans, veterans)) if ties is None else ties[:veterans, :veterans]
+            factors = placement.graph_factors(graph, self.settings.graph_dimensions)
+            return {"coordinates": np.hstack([placement.main_cleavage(self.history), factors])}
+
+        return placement.for_all_members(self.remembered("placement", place)["coordinates"], self.view)
 
     @cached_property
     def signing(self) -> Features:
         view, veterans = self.view, self.view.veteran.sum()
 
         def on(days: np.ndarray) -> Features:
-            return placement.signing_record(view, self.coordinates[:veterans], days)
+            return placement.signing_record(
+                view, placement.standardised(self.coordinates[:veterans]), days, self.settings
+            )
 
         def latest(record: Features) -> Features:
             return {name: values[-1, :veterans].copy() for name, values in record.items()}
@@ -164,18 +180,20 @@ class Evidence:
 
     @cached_property
     def moderation(self) -> np.ndarray:
-        return self.shift(*self.toward_rest, 1.5, 150)
+        return self.shift(*self.toward_rest, 1.5 * self.settings.habit_prior, self.settings.habit_days)
 
     @cached_property
     def dissent(self) -> np.ndarray:
         """The log of a member's nays over their group's, on votes where every side mostly said yea."""
         history = self.history
-        consensus = (history.shares > 0.7) & (history.rest_shares > 0.7)
+        consensus = np.minimum(history.shares, history.rest_shares) > self.settings.consensus
         expected = history.by_seat((1 - history.shares) * consensus, history.held) * history.voted
         cast, usual = (
-            history.sums(v, self.rows, 200) for v in (expected - history.residual * (expected > 0), expected)
+            history.sums(v, self.rows, self.settings.habit_days)
+            for v in (expected - history.residual * (expected > 0), expected)
         )
-        return np.log((np.maximum(cast, 0) + 0.7) / (usual + 0.7))
+        prior = self.settings.habit_prior
+        return np.log((np.maximum(cast, 0) + prior) / (usual + prior))
 
     def of_member(self, values: np.ndarray, member: np.ndarray) -> np.ndarray:
         """Pick one member's value for each roll call; NaN where there is no such member seated."""
@@ -184,7 +202,7 @@ class Evidence:
 
 
 def part(arrays: Features, prefix: str) -> Features:
-    return {name.removeprefix(f"{prefix}."): a for name, a in arrays.items() if name.startswith(f"{prefix}.")}
+    return {name.removeprefix(f"{prefix}."): a for name, a in list(arrays.items()) if name.startswith(f"{prefix}.")}
 
 
 def under(prefix: str, arrays: Features) -> Features:

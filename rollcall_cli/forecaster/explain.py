@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from rollcall_cli.forecaster.ballots import Course
+from rollcall_cli.forecaster.forecast import Forecast
 from rollcall_cli.forecaster.history import DIRECTIONS
 from rollcall_cli.forecaster.leanings import signs_of
-from rollcall_cli.forecaster.model import Forecast
 
 # The first entry with a prefix of a feature's name describes it.
 _REASONS = {
@@ -19,7 +19,7 @@ _REASONS = {
     "Their votes on this author's motions": ("on_author",),
     "How often they cross party lines": ("moderation", "recent_moderation", "career_crossed"),
     "How often they dissent from a consensus": ("dissent", "career_dissented"),
-    "Whether members who vote like them back it": ("deviation_to", "graph_model_to"),
+    "Whether members who vote like them back it": ("ties_to", "graph_model_to"),
     "Whose bills they cosponsor": ("company",),
 }
 _OTHER = "Their length of service, and the kind of vote"

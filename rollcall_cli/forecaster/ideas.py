@@ -9,7 +9,7 @@ from scipy import sparse, special
 
 from rollcall_cli.forecaster.evidence import Features
 from rollcall_cli.forecaster.unscheduled_settings import UnscheduledSettings
-from rollcall_cli.forecaster.wording import terms_of
+from rollcall_cli.text.terms import terms_of
 
 _WORDS = 45  # of a bill's titles
 _SHORT_TITLE = 30  # is added to a title's squared length, so that two words in common are no perfect match

@@ -14,7 +14,7 @@ from functools import cached_property
 import numpy as np
 from scipy import special
 
-from rollcall_cli.data.known import POSITIONS
+from rollcall_cli.data.known import POSITIONS, Known
 from rollcall_cli.forecaster import lists, tally
 from rollcall_cli.forecaster.history import QUADRANTS
 from rollcall_cli.forecaster.settings import ForecasterSettings
@@ -49,6 +49,11 @@ class Given:
     absent: np.ndarray
     pins_are: PinsAre = "inferred"
     full_turnout: bool = False
+
+    @classmethod
+    def of(cls, known: Known, index: int, seated: np.ndarray) -> "Given":
+        pins, leaning, absent = (marks[index, seated] for marks in (known.pins, known.leaning, known.absent))
+        return cls(known.positions[index], pins, leaning, absent, known.pins_are)
 
     @classmethod
     def nothing(cls, parties: int, members: int) -> "Given":

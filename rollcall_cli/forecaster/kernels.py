@@ -4,16 +4,18 @@ The likeness of two roll calls is a weighted sum of terms. A term is a product o
 written as their names: "kind purpose purpose" is the squared cosine of two purposes, within one kind.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
-_CHUNK = 192  # rows at a time, so that the products stay in the processor's cache
-_STEPS = 10
-_NEGLIGIBLE = 2e-4  # of the weights' sum
+NOISE = "noise"  # The name under which the noise is saved beside the terms.
+_CHUNK = 192  # So many rows are done at a time, so that the products stay in the processor's cache
+_FEWEST_TO_FIT = 20  # With fewer roll calls than this, every term keeps the same weight.
+_FIRST_NOISE, _LEAST_NOISE = 0.3, 0.02  # The noise's share of the variance: at the start, and at least.
+_NEGLIGIBLE = 2e-4  # A term with less than this share of the weights is left out.
 
 
 @dataclass(frozen=True)
@@ -77,28 +79,46 @@ class Traits:
         return result
 
 
-def fit_weights(products: np.ndarray, targets: np.ndarray) -> np.ndarray:
-    """Return the terms' weights, and last the noise's, that make `targets` likeliest.
+def by_term(saved: Mapping[str, np.ndarray]) -> tuple[list[str], np.ndarray]:
+    """Return a saved model's own terms, and their weights with a column for each and the noise's last."""
+    terms = sorted(term for term in saved if term != NOISE)
+    return terms, np.column_stack([saved[term] for term in (*terms, NOISE)])
+
+
+def packed(matrices: Iterable[np.ndarray], size: int) -> np.ndarray:
+    """Return a row for each symmetric matrix, with the cells on and above its diagonal."""
+    upper = _upper(size)
+    return np.stack([matrix[upper] for matrix in matrices])
+
+
+def _upper(size: int) -> np.ndarray:
+    return np.triu(np.ones((size, size), bool))
+
+
+def fit_weights(products: np.ndarray, targets: np.ndarray, steps: int) -> np.ndarray:
+    """Return the weights of the `packed` terms, and last the noise's, that make `targets` likeliest.
 
     Each step multiplies a weight by tr(A' P A) / (m tr(K⁻¹ P)), where P is the term's matrix, K the
     kernel, and A = K⁻¹ Y for m columns of targets. The ratio is 1 at the maximum of the likelihood.
     """
     from scipy.linalg import lapack
 
-    size, flat = len(targets), products.reshape(len(products), -1)
+    size, upper = len(targets), _upper(len(targets))
     variance = max(float((targets**2).mean()), 1e-3) if size else 1.0
-    weights = np.append(np.full(len(products), 0.7 / len(products)), 0.3) * variance
-    for _ in range(_STEPS * (size >= 20)):
-        kernel = (weights[:-1].astype(np.float32) @ flat).reshape(size, size) + weights[-1] * np.eye(size)
-        inverse = lapack.dpotri(lapack.dpotrf(kernel)[0])[0]
-        inverse = (inverse + np.triu(inverse, 1).T).astype(np.float32)
-        solved = inverse @ targets.astype(np.float32)
-        fitted = solved @ solved.T / targets.shape[1]
-        gained, spent = (np.append(flat @ matrix.ravel(), matrix.trace()) for matrix in (fitted, inverse))
+    weights = np.append(np.full(len(products), (1 - _FIRST_NOISE) / len(products)), _FIRST_NOISE) * variance
+    times = (2 - np.eye(size, dtype=np.float32))[upper]  # A cell above the diagonal also stands for the one below.
+    for _ in range(steps if size >= _FEWEST_TO_FIT else 0):
+        kernel = np.zeros((size, size), np.float32)
+        kernel[upper] = weights[:-1].astype(np.float32) @ products
+        kernel[np.diag_indices(size)] += weights[-1]
+        factor = lapack.spotrf(kernel.T, lower=True, overwrite_a=True)[0]
+        solved = lapack.spotrs(factor, targets.astype(np.float32), lower=True)[0]
+        fitted, inverse = solved @ solved.T / targets.shape[1], lapack.spotri(factor, lower=True)[0].T
+        gained, spent = (np.append(products @ (times * each[upper]), each.trace()) for each in (fitted, inverse))
         # The added constant keeps a term that these roll calls say little of near its weight.
         prior = 0.5 / targets.shape[1]
         weights *= (weights * gained.clip(0) + prior) / (weights * spent.clip(0) + prior)
-        weights[-1] = max(weights[-1], 0.02 * variance)
+        weights[-1] = max(weights[-1], _LEAST_NOISE * variance)
     return weights
 
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from rollcall_cli.forecaster.evidence import Evidence, Features
-from rollcall_cli.forecaster.kernels import Process, Traits, fit_weights
+from rollcall_cli.forecaster.kernels import NOISE, Process, Traits, by_term, fit_weights, packed
 from rollcall_cli.forecaster.precedents import from_arc
+from rollcall_cli.forecaster.threads import in_parallel
 
 # A leaning carries over from one vote to the next in three ways: as a yea, as a step toward the
 # other parties, or as a step with the whole chamber. Each way has its terms; see `kernels.py`.
@@ -20,10 +22,6 @@ WAYS = (
     ("", "year", "kind regime", "purpose", "purpose purpose", "measure", "near", "meaning", "meaning meaning"),
 )  # fmt: skip
 TERMS = tuple(dict.fromkeys(term for terms in WAYS for term in terms))
-_MOST_REMEMBERED = 2400  # training roll calls; time grows with the cube
-_MOST_WEIGHED = 600
-_DIVIDED = 0.012  # of the party on its smaller side
-_WING_VOTES = 400
 
 
 @dataclass(frozen=True)
@@ -34,9 +32,9 @@ class Wings:
     surprises: np.ndarray  # by earlier roll call and member
     likeness: np.ndarray  # of each roll call asked about to the earlier ones; 0 for those it may not read
 
-    def of(self, index: int, columns: np.ndarray) -> np.ndarray:
+    def of(self, index: int, columns: np.ndarray, votes: int) -> np.ndarray:
         """Return a column for each member, whose dot products are the correlations of members' errors."""
-        rows = np.argsort(-self.likeness[index], kind="stable")[:_WING_VOTES]
+        rows = np.argsort(-self.likeness[index], kind="stable")[:votes]
         weights = self.likeness[index, rows] ** 2
         wings = self.surprises[np.ix_(rows, columns)] * np.sqrt(weights / (weights.sum() + 1e-12))[:, None]
         lengths = (wings**2).sum(axis=0)
@@ -66,9 +64,11 @@ def _parties(evidence: Evidence) -> Iterator[tuple[int, np.ndarray, np.ndarray]]
     for party in np.unique(leaders[: evidence.view.n_train]) if evidence.uses("history") else ():
         group = np.where((leaders == party).any(axis=1), (leaders == party).argmax(axis=1), -1)
         share, size = (values[history.held, group[history.held]] for values in (history.shares, history.sizes))
-        divided = np.flatnonzero((group[history.held] >= 0) & (np.minimum(share, 1 - share) > _DIVIDED) & (size > 2))
+        split = np.minimum(share, 1 - share) > evidence.settings.divided
+        divided = np.flatnonzero((group[history.held] >= 0) & split & (size > 2))
         if party >= 0 and len(divided):
-            yield party, group, divided[max(np.searchsorted(divided, evidence.view.n_train) - _MOST_REMEMBERED, 0) :]
+            trained = np.searchsorted(divided, evidence.view.n_train)
+            yield party, group, divided[max(trained - evidence.settings.leanings_kept, 0) :]
 
 
 def _observed(evidence: Evidence, group: np.ndarray, rows: np.ndarray, arcs: np.ndarray) -> tuple[np.ndarray, ...]:
@@ -80,53 +80,55 @@ def _observed(evidence: Evidence, group: np.ndarray, rows: np.ndarray, arcs: np.
     return scaled, signs_of(expected[place], history.rest(expected, rows)[place]).astype(np.float32)
 
 
-def fit_leanings(evidence: Evidence, traits: Traits, arcs: np.ndarray) -> np.ndarray:
-    """Return the weights of TERMS for each way, and the noise's in a last column: the mean over the largest parties.
+def fit_leanings(evidence: Evidence, traits: Traits, arcs: np.ndarray) -> Features:
+    """Return each term's weight in each way: the mean over the two largest parties.
 
     `arcs` is what was expected of each group on each roll call, given the way that it went.
     """
-    fitted = []
-    for _, group, divided in sorted(_parties(evidence), key=lambda party: -len(party[2]))[:2]:
-        rows = divided[-_MOST_WEIGHED:]
+
+    def fit(group: np.ndarray, divided: np.ndarray) -> np.ndarray:
+        rows = divided[-evidence.settings.leanings_weighed :]
         residuals, signs = _observed(evidence, group, rows, arcs)
-        plain = dict(zip(TERMS, traits.products(TERMS, rows, rows), strict=True))
-        products = [
-            plain[term] * np.outer(sign, sign) for terms, sign in zip(WAYS, signs, strict=True) for term in terms
-        ]
-        weights = fit_weights(np.stack(products), residuals[:, residuals.any(axis=0)])
-        fitted.append(weights / weights.sum())
-    result = np.zeros((len(WAYS), len(TERMS) + 1))
-    if fitted:
-        ways, places = zip(*((way, TERMS.index(t)) for way, terms in enumerate(WAYS) for t in terms), strict=True)
-        result[(*ways, 0), (*places, -1)] = np.mean(fitted, axis=0)
+        plain = dict(zip(TERMS, packed(traits.products(TERMS, rows, rows), len(rows)), strict=True))
+        signed = packed((np.outer(sign, sign) for sign in signs), len(rows))
+        products = np.stack([plain[term] * sign for terms, sign in zip(WAYS, signed, strict=True) for term in terms])
+        weights = fit_weights(products, residuals[:, residuals.any(axis=0)], evidence.settings.kernel_steps)
+        return weights / weights.sum()
+
+    largest = sorted(_parties(evidence), key=lambda party: -len(party[2]))[:2]
+    result = {term: np.zeros(len(WAYS)) for term in (*TERMS, NOISE)}
+    if fitted := in_parallel(*(partial(fit, group, divided) for _, group, divided in largest)):
+        places = [*((way, term) for way, terms in enumerate(WAYS) for term in terms), (0, NOISE)]
+        for (way, term), weight in zip(places, np.mean(fitted, axis=0), strict=True):
+            result[term][way] = weight
     return result
 
 
-def recall(evidence: Evidence, traits: Traits, arcs: np.ndarray, weights: np.ndarray) -> Leanings:
+def recall(evidence: Evidence, traits: Traits, arcs: np.ndarray, saved: Features) -> Leanings:
     """In training, only the roll calls that divided a party get its members' leanings."""
-    leanings = Leanings(np.zeros((len(WAYS), *evidence.seated.shape), np.float32), {})
-    for party, group, past in _parties(evidence) if weights.any() else ():
-        _recall_party(evidence, traits, arcs, weights, party, group, past, leanings)
-    return leanings
+    parties = list(_parties(evidence)) if saved[NOISE].any() else []
+    found = in_parallel(*(partial(_recall_party, evidence, traits, arcs, saved, *party) for party in parties))
+    parts = sum((each.parts for each in found), np.zeros((len(WAYS), *evidence.seated.shape), np.float32))
+    return Leanings(parts, {party: wings for each in found for party, wings in each.wings.items()})
 
 
 def _recall_party(
     evidence: Evidence,
     traits: Traits,
     arcs: np.ndarray,
-    weights: np.ndarray,
+    saved: Features,
     party: int,
     group: np.ndarray,
     past: np.ndarray,
-    into: Leanings,
-) -> None:
-    rows, view = evidence.rows, evidence.view
+) -> Leanings:
+    rows, view, (terms, weights) = evidence.rows, evidence.view, by_term(saved)
+    into = Leanings(np.zeros((len(WAYS), *evidence.seated.shape), np.float32), {})
     residuals, signs = _observed(evidence, group, past, arcs)
     columns = np.flatnonzero(residuals.any(axis=0))
     belongs = evidence.group[:, columns] == group[rows, None]
 
     def process() -> Process:
-        kernels = traits.kernels(TERMS, weights[:, :-1], past, past)
+        kernels = traits.kernels(terms, weights[:, :-1], past, past)
         kernels *= signs[:, None]
         kernels *= signs[..., None]
         return Process.of(kernels.sum(axis=0), weights[0, -1], residuals[:, columns])
@@ -134,9 +136,9 @@ def _recall_party(
     if evidence.training:
         found = process().forecast(None, np.searchsorted(past, evidence.history.known[past]))
         into.parts[0][np.ix_(past, columns)] += found * belongs[past]
-        return
+        return into
     likeness, readable = (
-        traits.kernels(TERMS, weights[:, :-1], rows, past),
+        traits.kernels(terms, weights[:, :-1], rows, past),
         np.searchsorted(past, evidence.history.known[rows]),
     )
     signed = likeness * signs[:, None]
@@ -155,3 +157,4 @@ def _recall_party(
     everyone = np.zeros((len(past), view.members.height), np.float32)
     everyone[:, columns] = surprises
     into.wings[party] = Wings(past, everyone, likeness.sum(axis=0).clip(0) * (np.arange(len(past)) < readable[:, None]))
+    return into

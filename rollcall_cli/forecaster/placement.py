@@ -1,4 +1,4 @@
-"""Where members stand: from their votes in training, and from whose bills they sign."""
+"""Where members stand: from their votes in training, from the influence graph, and from whose bills they sign."""
 
 import numpy as np
 import polars as pl
@@ -8,42 +8,38 @@ from rollcall_cli.data.view import View
 from rollcall_cli.data.vocabulary import NAY, YEA
 from rollcall_cli.forecaster import running_totals
 from rollcall_cli.forecaster.history import History
+from rollcall_cli.forecaster.settings import ForecasterSettings
 
-FACTORS = 8
 _SWEEPS = 2
-_HALF_LIFE_DAYS, _LATELY_DAYS = 365, 21
+_SIGNING_DIMENSIONS = 9  # Signers are compared on the main cleavage and the graph's strongest factors.
 
 
-def fit_factors(values: np.ndarray, present: np.ndarray, width: int, ridge: float) -> np.ndarray:
-    """Return members' coordinates in a low-rank fit of `values`, using only the cells that are `present`.
+def main_cleavage(history: History) -> np.ndarray:
+    """Return a column that places the training period's members along its main division.
 
-    An SVD alone would read a short term of service as a position near the centre.
+    It is a rank-one fit to the votes cast. An SVD alone would read a short term of service as a place near the centre.
     """
-    rank = min(width, *values.shape)
-    members = np.linalg.eigh(values.T @ values)[1][:, ::-1][:, :rank] * np.sqrt(values.shape[1])
-    weights = present.astype(np.float32)
-    for _ in range(_SWEEPS):
-        loadings = regress(values, weights, members, 1.0)
-        members = regress(values.T, weights.T, loadings, ridge)
-    members /= np.maximum(members.std(axis=0), 1e-6)
-    return np.pad(members, ((0, 0), (0, width - rank))).astype(np.float32)
-
-
-def regress(values: np.ndarray, weights: np.ndarray, basis: np.ndarray, ridge: float) -> np.ndarray:
-    """Ridge-regress each row of `values` on `basis`, over the columns that its `weights` mark."""
-    width = basis.shape[1]
-    outer = (basis[:, :, None] * basis[:, None, :]).reshape(len(basis), -1).astype(np.float32)
-    normal = (weights @ outer).reshape(-1, width, width) + ridge * np.eye(width)
-    return np.linalg.solve(normal, (values @ basis.astype(np.float32))[..., None])[..., 0]
-
-
-def fit_positions(history: History) -> np.ndarray:
-    """Place the training period's members along its main cleavage, and then by FACTORS within their groups."""
     cells = (slice(history.view.n_train), slice(history.view.veteran.sum()))
-    choices, voted = history.choices[cells], history.voted[cells]
+    choices, voted = history.choices[cells], history.voted[cells].astype(np.float32)
     stance = (choices == YEA).astype(np.float32) - (choices == NAY)
     stance = (stance - (2 * history.overall[cells[0], None] - 1).astype(np.float32)) * voted
-    return np.hstack([fit_factors(stance, voted, 1, 1.0), fit_factors(history.residual[cells], voted, FACTORS, 0.5)])
+    members = np.linalg.eigh(stance.T @ stance)[1][:, -1] * np.sqrt(stance.shape[1], dtype=np.float32)
+    for _ in range(_SWEEPS):
+        loadings = stance @ members / (voted @ members**2 + 1)
+        members = loadings @ stance / (loadings**2 @ voted + 1)
+    return (members / max(members.std(), 1e-6))[:, None]
+
+
+def graph_factors(ties: np.ndarray, width: int) -> np.ndarray:
+    """Return a row for each member, such that the dot product of two rows is close to the tie between them."""
+    sizes, axes = np.linalg.eigh(ties.astype(np.float32))
+    factors = (axes * np.sqrt(sizes * (sizes > 1e-4)))[:, ::-1][:, :width]
+    return np.pad(factors, ((0, 0), (0, width - factors.shape[1])))
+
+
+def standardised(coordinates: np.ndarray) -> np.ndarray:
+    leading = coordinates[:, :_SIGNING_DIMENSIONS]
+    return leading / np.maximum(leading.std(axis=0), 1e-6)
 
 
 def for_all_members(values: np.ndarray, view: View, fill: float = 0) -> np.ndarray:
@@ -52,7 +48,9 @@ def for_all_members(values: np.ndarray, view: View, fill: float = 0) -> np.ndarr
     return np.pad(values, ((0, newcomers), *[(0, 0)] * (values.ndim - 1)), constant_values=fill)
 
 
-def signing_record(view: View, coordinates: np.ndarray, asked: np.ndarray) -> dict[str, np.ndarray]:
+def signing_record(
+    view: View, coordinates: np.ndarray, asked: np.ndarray, settings: ForecasterSettings
+) -> dict[str, np.ndarray]:
     """Describe, for each day `asked` and each member, the bills they had signed before it.
 
     `company` is the mean of `coordinates` over those bills' earlier signers. It needs no votes of
@@ -76,11 +74,15 @@ def signing_record(view: View, coordinates: np.ndarray, asked: np.ndarray) -> di
     known = known[np.argsort(order[known])]  # by date again, as the bills' numbering is arbitrary
     first_known = np.searchsorted(days, day[known], side="right")
     cell, waited = first_known * size + column[known], days[first_known] - day[known]
-    weights = (0.5 ** (waited / _HALF_LIFE_DAYS)).astype(np.float32)
+    weights = (0.5 ** (waited / settings.signing_days)).astype(np.float32)
     fades = sparse.csr_matrix((weights, (cell, np.arange(len(cell)))), (len(days) * size, len(cell)))
     daily = (fades @ others[known]).reshape(len(days), -1)
-    recent = np.bincount(cell, 0.5 ** (waited / _LATELY_DAYS), fades.shape[0]).astype(np.float32).reshape(-1, size)
-    for totals, half_life in ((daily, _HALF_LIFE_DAYS), (recent, _LATELY_DAYS)):
+    recent = (
+        np.bincount(cell, 0.5 ** (waited / settings.signing_lately_days), fades.shape[0])
+        .astype(np.float32)
+        .reshape(-1, size)
+    )
+    for totals, half_life in ((daily, settings.signing_days), (recent, settings.signing_lately_days)):
         running_totals.accumulate(totals, days == days[0], 0.5 ** (np.diff(days, prepend=days[0]) / half_life))
     daily = daily.reshape(len(days), size, -1)
     count = daily[..., -1]

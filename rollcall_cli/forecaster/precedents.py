@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from rollcall_cli.forecaster.evidence import Evidence, Features
+from rollcall_cli.forecaster.evidence import Evidence, Features, part, under
 from rollcall_cli.forecaster.history import DIRECTIONS, KIND, QUADRANTS, History
-from rollcall_cli.forecaster.kernels import Process, Traits, fit_weights
-from rollcall_cli.forecaster.word_vectors import unit
+from rollcall_cli.forecaster.kernels import NOISE, Process, Traits, by_term, fit_weights, packed
+from rollcall_cli.forecaster.threads import in_parallel
+from rollcall_cli.graphs.similarity import unit_rows
 
 TERMS = (
     "", "kind", "kind regime", "kind regime year", "kind regime month", "kind regime side", "kind question",
@@ -19,9 +21,6 @@ TERMS = (
     "kind regime side voice", "meaning", "meaning meaning", "meaning meaning meaning meaning", "kind author meaning",
     "kind regime side meaning", "kind regime side meaning meaning",
 )  # fmt: skip
-_MOST_REMEMBERED = 3000  # training roll calls of a family; time grows with the cube
-_MOST_WEIGHED = 900
-_CARRIED = 0.9  # how alike two majorities' habits are taken to be
 
 
 @dataclass(frozen=True)
@@ -36,13 +35,14 @@ class Precedents:
         return Precedents(self.shares[places], self.quadrants[places], self.arcs[places])
 
 
-def families(history: History) -> Iterator[tuple[str, np.ndarray]]:
+def families(evidence: Evidence) -> Iterator[tuple[str, np.ndarray]]:
     """Roll calls are compared within three families, each of which has its own idea of what is alike."""
+    history = evidence.history
     on_bill = np.isin(history.base_kind, [KIND["final"], KIND["suspension"]]) & ~history.on_amendment
     marks = {"amendments": history.on_amendment, "bills": on_bill, "procedure": ~on_bill & ~history.on_amendment}
     for name, marked in marks.items():
         rows = np.flatnonzero(marked)
-        yield name, rows[max(np.searchsorted(rows, history.view.n_train) - _MOST_REMEMBERED, 0) :]
+        yield name, rows[max(np.searchsorted(rows, history.view.n_train) - evidence.settings.precedents_kept, 0) :]
 
 
 def traits_of(evidence: Evidence, facts: np.ndarray, family: np.ndarray) -> Traits:
@@ -55,16 +55,21 @@ def traits_of(evidence: Evidence, facts: np.ndarray, family: np.ndarray) -> Trai
     scaled = (scaled / np.sqrt((spread**2 / (spread + 0.15) ** 2).sum() + 1)).astype(np.float32)
     author = history.author if evidence.uses("sponsors") else np.full(view.agenda.height, -1)
     keys = {"kind": history.kind, "measure": view.measure, "author": author}
+    carried = evidence.settings.habits_carried
     regimes = history.regime[:, None] == np.unique(history.regime)
-    regime = np.sqrt(np.column_stack([np.full(len(regimes), _CARRIED), (1 - _CARRIED) * regimes])).astype(np.float32)
+    regime = np.sqrt(np.column_stack([np.full(len(regimes), carried), (1 - carried) * regimes])).astype(np.float32)
     meanings = evidence.meanings
-    centred = unit(meanings - meanings[trained].sum(axis=0) / max(len(trained), 1))
+    centred = unit_rows(meanings - meanings[trained].sum(axis=0) / max(len(trained), 1))
     voice = view.agenda["voice_ayes"].round().fill_null(-1).to_numpy().astype(int)
     return Traits(
         keys
         | {"side": view.side_of(author) + 1, "voice": voice if evidence.uses("history") else np.full_like(voice, -1)},
         evidence.words | {"regime": regime, "facts": scaled, "meaning": centred * meanings.any(axis=1, keepdims=True)},
-        {"month": view.days / 30, "year": view.days / 500, "near": scaled},
+        {
+            "month": view.days / evidence.settings.month_days,
+            "year": view.days / evidence.settings.year_days,
+            "near": scaled,
+        },
     )
 
 
@@ -89,27 +94,34 @@ def from_arc(arcs: np.ndarray) -> np.ndarray:
 
 
 def fit_precedents(evidence: Evidence, facts: np.ndarray) -> Features:
-    """Return each family's weights of TERMS: a row for the direction, and one for the shares given the quadrant."""
-    history, weights = evidence.history, {}
+    """Return each term's weights in each family: one for the direction, and one for the shares given the quadrant."""
+    history, steps = evidence.history, evidence.settings.kernel_steps
     direction, shares = _targets(history)
-    for name, family in families(history):
-        rows = family[family < evidence.view.n_train][-_MOST_WEIGHED:]
-        products = np.stack(list(traits_of(evidence, facts, family).products(TERMS, rows, rows)))
-        first = fit_weights(products, direction[rows])
-        products *= history.quadrant[rows, None] == history.quadrant[rows]
-        weights[name] = np.stack([first, fit_weights(products, shares[rows])])
-    return weights
+
+    def fit(name: str, family: np.ndarray) -> Features:
+        rows = family[family < evidence.view.n_train][-evidence.settings.precedents_weighed :]
+        products = packed(traits_of(evidence, facts, family).products(TERMS, rows, rows), len(rows))
+        first = fit_weights(products, direction[rows], steps)
+        products *= packed([history.quadrant[rows, None] == history.quadrant[rows]], len(rows))
+        weights = np.column_stack([first, fit_weights(products, shares[rows], steps)])
+        return under(name, dict(zip((*TERMS, NOISE), weights, strict=True)))
+
+    fitted = in_parallel(*(partial(fit, name, family) for name, family in families(evidence)))
+    return {term: weights for family in fitted for term, weights in family.items()}
 
 
 def recall(evidence: Evidence, facts: np.ndarray, weights: Features) -> Precedents:
     history, rows = evidence.history, evidence.rows
     direction = np.zeros((len(rows), history.groups + QUADRANTS), np.float32)
     arcs = np.zeros((len(rows), QUADRANTS, history.groups), np.float32)
-    for name, family in families(history):
+
+    def fill(name: str, family: np.ndarray) -> None:
         places = np.flatnonzero(np.isin(rows, family))
         if len(places) and family[0] < len(history.choices):
-            first, *given = _recall_family(evidence, name, family, rows[places], facts, weights[name])
+            first, *given = _recall_family(evidence, name, family, rows[places], facts, part(weights, name))
             direction[places], arcs[places] = first, np.stack(given, axis=1)
+
+    in_parallel(*(partial(fill, name, family) for name, family in families(evidence)))
     centres = _centres(np.arange(QUADRANTS), history.groups)
     free = centres == 0.5
     arcs = np.clip(arcs + centres, np.where(free, 0, centres.round() / 2), np.where(free, 1, (1 + centres.round()) / 2))
@@ -117,16 +129,17 @@ def recall(evidence: Evidence, facts: np.ndarray, weights: Features) -> Preceden
 
 
 def _recall_family(
-    evidence: Evidence, name: str, family: np.ndarray, asking: np.ndarray, facts: np.ndarray, weights: np.ndarray
+    evidence: Evidence, name: str, family: np.ndarray, asking: np.ndarray, facts: np.ndarray, saved: Features
 ) -> Iterator[np.ndarray]:
     """Yield the forecasts of the direction, and then those of the shares in each quadrant."""
     history, traits = evidence.history, traits_of(evidence, facts, family)
     past, targets = asking if evidence.training else family[family < len(history.choices)], _targets(history)
-    likeness = traits.kernels(TERMS, weights[:, :-1], asking, past)
+    terms, weights = by_term(saved)
+    likeness = traits.kernels(terms, weights[:, :-1], asking, past)
     subsets = [(0, np.arange(len(past)))] + [(1, np.flatnonzero(history.quadrant[past] == q)) for q in range(QUADRANTS)]
 
     def processes() -> Iterator[Process]:
-        among = likeness if evidence.training else traits.kernels(TERMS, weights[:, :-1], past, past)
+        among = likeness if evidence.training else traits.kernels(terms, weights[:, :-1], past, past)
         for level, subset in subsets:
             yield Process.of(among[level][np.ix_(subset, subset)], weights[level, -1], targets[level][past[subset]])
 

@@ -43,7 +43,7 @@ def describe_rollcalls(evidence: Evidence) -> Features:
     for group, describe in (("text", _phrases), ("sponsors", _sponsors), ("actions", _path), ("history", _history)):
         if evidence.uses(group):
             features |= describe(evidence)
-    return features
+    return features | (_neighbors(evidence) if evidence.uses("text") and evidence.uses("history") else {})
 
 
 def _columns(evidence: Evidence, **expressions: pl.Expr) -> Features:
@@ -121,6 +121,23 @@ def _path(evidence: Evidence) -> Features:
     )
 
 
+def _neighbors(evidence: Evidence) -> Features:
+    """How each group voted on passing the earlier bills that `similarity` joins to this one."""
+    view, history, rows, edges = evidence.view, evidence.history, evidence.rows, evidence.inputs.similarity
+    sums = np.zeros((view.agenda.height, history.groups + 1))
+    if edges is not None:
+        final = np.isin(history.base_kind, [KIND["final"], KIND["suspension"]]) & ~history.on_amendment
+        held = np.flatnonzero(final[history.held])
+        first_final = np.full(view.measure.max() + 1, view.agenda.height)
+        np.minimum.at(first_final, view.measure[held], held)
+        vote = first_final[view.measure[edges.target]]
+        known = vote < history.known[edges.source]
+        outcome = np.column_stack([history.shares, np.ones(len(history.shares))])
+        np.add.at(sums, edges.source[known], edges.weight[known, None] * outcome[vote[known]])
+    shares = sums[rows, :-1] / np.where(sums[rows, -1:] > 0, sums[rows, -1:], np.nan)
+    return {f"neighbors_{group}": shares[:, group] for group in range(history.groups)}
+
+
 def _history(evidence: Evidence) -> Features:
     """How each group voted on earlier roll calls of this kind, by this author and on this measure."""
     view, history, rows = evidence.view, evidence.history, evidence.rows
@@ -137,9 +154,9 @@ def _history(evidence: Evidence) -> Features:
 
     if view.period.information == "live":
         motion = positions(view.agenda["motion"], pl.Series(MOTIONS))
-        add_mean("lately", 20, motion, history.kind)
-        add_mean("author_lately", 200, history.kind, history.author, history.regime)
-        add_mean("measure_alike", 200, history.kind, view.measure)
+        add_mean("lately", evidence.settings.recent_days, motion, history.kind)
+        add_mean("author_lately", evidence.settings.habit_days, history.kind, history.author, history.regime)
+        add_mean("measure_alike", evidence.settings.habit_days, history.kind, view.measure)
         known, absence = history.known[rows], np.column_stack([history.absence, outcome[:, -1]])
         features["days_since_record"] = np.log1p(view.days[rows] - view.days[np.maximum(known - 1, 0)])
         for half_life in (0.5, 6):

@@ -1,6 +1,6 @@
 """Every number of the forecaster that a user might change, with `--set train.NAME=VALUE`.
 
-The defaults were chosen on the US House up to 2010. This module imports nothing heavy, and nothing of the package.
+The defaults were chosen on the US House up to 2010. This module imports nothing heavy.
 """
 
 from dataclasses import dataclass
@@ -8,14 +8,106 @@ from typing import Annotated
 
 from msgspec import Meta
 
-Count = Annotated[int, Meta(ge=1, le=100_000)]
+from rollcall_cli.forecaster.unscheduled_settings import UnscheduledSettings
+
+Count = Annotated[int, Meta(ge=1, le=10_000)]
+Sample = Annotated[int, Meta(ge=100, le=10_000_000)]
+Depth = Annotated[int, Meta(ge=1, le=16)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 Chance = Annotated[float, Meta(gt=0, lt=1)]
 Positive = Annotated[float, Meta(gt=0, le=100_000)]
 
 
 @dataclass(frozen=True)
-class ForecasterSettings:
+class ForecasterSettings(UnscheduledSettings):
+    without: tuple[str, ...] = ()
+    """The groups of evidence to leave out."""
+    graph_model: bool = False
+    """Whether influence-gcn is also trained, and its member vectors are read."""
+    seed: Annotated[int, Meta(ge=0, lt=2**31)] = 0
+    """Decides which ballots and features the trees are shown."""
+
+    # What is read of the record.
+
+    half_life_days: Positive = 900.0
+    """In training, a roll call counts half for every so many days of its age."""
+    habit_days: Positive = 160.0
+    """A member's habits fade by half in so many sitting days."""
+    recent_days: Positive = 25.0
+    """What counts as recent fades by half in so many sitting days."""
+    habit_prior: Positive = 0.9
+    """A member is taken to vote like their party until they have about this many breaks' worth of record."""
+    consensus: Chance = 0.7
+    """A nay is a dissent from a consensus when at least this share of every side voted yea."""
+    fewest_votes: Count = 10
+    """A member with fewer votes than this is a newcomer, and is placed by the bills that they sign."""
+    signing_days: Positive = 365.0
+    """A signature on a bill fades by half in so many days."""
+    signing_lately_days: Positive = 21.0
+    """The same for telling whether a member has stopped signing, as the ill and the absent do."""
+    words_read: Count = 70
+    """So many words are read from the start of each text, to find those that two roll calls share."""
+    graph_dimensions: Annotated[int, Meta(ge=1, le=256)] = 16
+    """The influence graph is summarised by this many numbers for each member."""
+
+    # Each party's support.
+
+    precedents_kept: Count = 3000
+    """The most training roll calls of one family that a vote is compared with. Time grows with its cube."""
+    precedents_weighed: Count = 900
+    """So many of the latest of them decide which kinds of likeness matter."""
+    kernel_steps: Count = 10
+    """Those weights are refined in so many steps."""
+    habits_carried: Share = 0.9
+    """How much of one majority's habits are taken to carry over to the next."""
+    month_days: Positive = 30.0
+    """The mood of the moment lasts about so many days."""
+    year_days: Positive = 500.0
+    """The ways of a term last about so many days."""
+    support_trees: Count = 110
+    """So many rounds of trees refine which parties are for, and as many forecast the share absent."""
+    support_depth: Depth = 5
+    """The depth of the trees that refine which parties are for."""
+    support_rate: Chance = 0.06
+    """The learning rate of both."""
+    unseen_outcome: Positive = 0.15
+    """A line-up of the parties that never came up in training counts as so many roll calls."""
+    fewest_analogues: Count = 12
+    """A line-up with fewer roll calls than this borrows its spread from the others."""
+    analogues_reach: Positive = 1.5
+    """A forecast's spread comes from about this many times the square root of the roll calls that it could use."""
+    analogues_corrected: Share = 0.8
+    """Their outcomes are moved by this share of the gap between their forecasts and this one."""
+
+    # Who breaks ranks, and who is absent.
+
+    divided: Chance = 0.012
+    """A roll call divided a party if at least this share of it was on its smaller side."""
+    leanings_kept: Count = 2400
+    """The most such roll calls from which members' leanings are read. Time grows with its cube."""
+    leanings_weighed: Count = 600
+    """So many of the latest of them decide which kinds of likeness matter."""
+    ballots_sampled: Sample = 150_000
+    """The trees for breaking ranks learn from about so many ballots, with the surprising ones favoured."""
+    absences_sampled: Sample = 100_000
+    """The trees for absence learn from about so many."""
+    member_trees: Count = 90
+    """The number of trees of each kind."""
+    member_depth: Depth = 7
+    """The depth of the trees for breaking ranks."""
+    absence_depth: Depth = 4
+    """The depth of the trees for absence."""
+    member_rate: Chance = 0.15
+    """Their learning rate."""
+    smallest_leaf: Positive = 20.0
+    """The least weight of ballots in one of their leaves, in a chamber the size of the US House."""
+    leaf_penalty: Positive = 100.0
+    """How hard their leaves are pulled toward no effect, in such a chamber."""
+    stance_shrinkage: Share = 0.95
+    """This share of a member's forecast difference from their party is believed."""
+    absence_shrinkage: Share = 0.9
+    """The same for how much more or less than others they are absent."""
+
     # How a list of members' positions is read.
 
     fair_list_prior: Chance = 0.25
@@ -36,6 +128,10 @@ class ForecasterSettings:
     """As evidence about other members, a lean counts as this much of a firm position."""
     ally_variance: Positive = 1.5
     """How far members who break ranks together stray from their forecasts, as a variance in log odds."""
+    graph_share: Share = 0.4
+    """The influence graph has this share in deciding who those are. Votes on similar questions have the rest."""
+    ally_votes: Count = 400
+    """So many of the most similar earlier votes are read for that."""
     small_party_loyalty: Chance = 0.93
     """The share of a party with no line of its own who follow its stated position."""
     short_list: Positive = 2.0

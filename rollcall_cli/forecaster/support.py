@@ -15,12 +15,9 @@ from rollcall_cli.forecaster.learners import Arrays, Trees, logit
 from rollcall_cli.forecaster.precedents import Precedents, to_arc
 from rollcall_cli.forecaster.settings import ForecasterSettings
 
-HALF_LIFE_DAYS = 900
 ABSENCE_LEVELS = 20
-_FEWEST_ANALOGUES = 12
-_CORRECTED = 0.8  # how much of the gap between their forecasts and this one moves the analogues' outcomes
+_BORROWED = 400  # A quadrant with too few roll calls borrows so many of the latest from the others.
 _USUAL_TURNOUTS = 3  # So many close votes with the usual turnout are imagined, to steady a small sample.
-_UNSEEN = 0.15  # as many roll calls as a quadrant that never came up counts for
 
 
 @dataclass(frozen=True)
@@ -42,6 +39,7 @@ class Support:
     absence_if_close: np.ndarray  # The share of those absences that remain if the vote is close.
     on_amendment: np.ndarray
     model: Arrays
+    settings: ForecasterSettings
 
     def analogues(self, index: int) -> Analogues:
         parts = [self._in_quadrant(index, quadrant) for quadrant in range(QUADRANTS)]
@@ -51,24 +49,27 @@ class Support:
     def _in_quadrant(self, index: int, quadrant: int) -> tuple[np.ndarray, np.ndarray]:
         model, expected = self.model, self.precedents.arcs[index, quadrant]
         rows = np.flatnonzero(model["quadrant"] == quadrant)
-        if len(rows) < _FEWEST_ANALOGUES:  # the other quadrants say how united each group tends to be
-            rows = np.arange(len(model["quadrant"]))[-400:]
+        if len(rows) < self.settings.fewest_analogues:  # the other quadrants say how united each group tends to be
+            rows = np.arange(len(model["quadrant"]))[-_BORROWED:]
         mirrored = np.zeros(model["arcs"][rows].shape, bool)
         mirrored[:, :2] = DIRECTIONS[model["quadrant"][rows]] != DIRECTIONS[quadrant]
         arcs, forecast = (np.where(mirrored, 1 - model[name][rows], model[name][rows]) for name in ("arcs", "forecast"))
         context = _context(self.precedents.quadrants[[index], quadrant], self.on_amendment[[index]])
         distance = ((forecast - expected) ** 2).sum(axis=1) + ((model["context"][rows] - context) ** 2).sum(axis=1)
-        reach = np.sort(distance)[min(int(1.5 * np.sqrt(len(rows))) + 3, len(rows) - 1)] + 1e-6
-        near = distance < 5 * reach
+        reach = (
+            np.sort(distance)[min(int(self.settings.analogues_reach * np.sqrt(len(rows))) + 3, len(rows) - 1)] + 1e-6
+        )
+        near = distance < 5 * reach  # Further ones would weigh under a hundredth.
         weights = np.exp(-distance[near] / reach) * model["recency"][rows[near]]
         weights /= weights.sum()
-        arcs = (arcs[near] + _CORRECTED * (expected - weights @ forecast[near])).clip(0, 1)
+        arcs = (arcs[near] + self.settings.analogues_corrected * (expected - weights @ forecast[near])).clip(0, 1)
         arcs[:, :2] = np.where(DIRECTIONS[quadrant], arcs[:, :2].clip(0.501), arcs[:, :2].clip(max=0.499))
         return arcs, weights * self.chances[index, quadrant]
 
 
-def recency(days: np.ndarray) -> np.ndarray:
-    weights = 0.5 ** ((days.max() - days) / HALF_LIFE_DAYS)
+def recency(evidence: Evidence) -> np.ndarray:
+    days = evidence.view.days[evidence.rows]
+    weights = 0.5 ** ((days.max() - days) / evidence.settings.half_life_days)
     return weights / weights.mean()
 
 
@@ -77,20 +78,20 @@ def features_of(facts: Features, precedents: Precedents) -> Features:
     return described | {f"precedents_quadrant_{place}": values for place, values in enumerate(precedents.quadrants.T)}
 
 
-def fit_support(evidence: Evidence, features: Features, precedents: Precedents, seed: int) -> Arrays:
-    history, rows = evidence.history, evidence.rows
-    weights, quadrant = recency(evidence.view.days[rows]), history.quadrant
+def fit_support(evidence: Evidence, features: Features, precedents: Precedents) -> Arrays:
+    history, rows, settings = evidence.history, evidence.rows, evidence.settings
+    weights, quadrant = recency(evidence), history.quadrant
     calibration = _calibrate(precedents.quadrants, quadrant, weights)
-    common = {"seed": seed, "subsample": 0.7, "min_child_weight": 2}
+    common = {"seed": settings.seed, "eta": settings.support_rate, "subsample": 0.7, "min_child_weight": 2}
     trees = Trees.fit(
-        features, quadrant, lambda _: _margins(precedents.quadrants, calibration) / 2, weights, [110],
-        objective="multi:softprob", num_class=QUADRANTS, eta=0.06, max_depth=5, reg_lambda=5, colsample_bynode=0.15,
-        **common,
+        features, quadrant, lambda _: _margins(precedents.quadrants, calibration) / 2, weights,
+        [settings.support_trees], objective="multi:softprob", num_class=QUADRANTS, max_depth=settings.support_depth,
+        reg_lambda=5, colsample_bynode=0.15, **common,
     )  # fmt: skip
     usual = logit(np.average(history.absence, weights=weights))
     absence = Trees.fit(
-        features, history.absence, lambda shifts: shifts + usual, weights, [120],
-        eta=0.06, max_depth=4, reg_lambda=3, colsample_bynode=0.4, **common,
+        features, history.absence, lambda shifts: shifts + usual, weights, [settings.support_trees],
+        max_depth=settings.absence_depth, reg_lambda=3, colsample_bynode=0.4, **common,
     )  # fmt: skip
     ratios = history.absence / special.expit(usual + absence.shifts(features))
     levels = np.quantile(ratios, (np.arange(ABSENCE_LEVELS * 10) + 0.5) / ABSENCE_LEVELS / 10)
@@ -100,7 +101,7 @@ def fit_support(evidence: Evidence, features: Features, precedents: Precedents, 
         "absence": absence.saved,
         "usual_absence": usual,
         "absence_levels": levels.reshape(ABSENCE_LEVELS, -1).mean(axis=1),
-        "absence_if_close": _absence_if_close(history, ForecasterSettings().close_margin),
+        "absence_if_close": _absence_if_close(history, settings.close_margin),
         "quadrant": quadrant,
         "arcs": to_arc(history.shares),
         "forecast": precedents.arcs[rows, quadrant],
@@ -112,12 +113,22 @@ def fit_support(evidence: Evidence, features: Features, precedents: Precedents, 
 def apply_support(evidence: Evidence, features: Features, precedents: Precedents, model: Arrays) -> Support:
     margins = _margins(precedents.quadrants, model["calibration"])
     boosted = margins / 2 + Trees(model["boosted"]).shifts(features).reshape(margins.shape)
-    chances = special.softmax((margins + boosted) / 2, axis=1) + _UNSEEN / (len(model["quadrant"]) + 1)
+    chances = special.softmax((margins + boosted) / 2, axis=1) + evidence.settings.unseen_outcome / (
+        len(model["quadrant"]) + 1
+    )
     absence = special.expit(model["usual_absence"] + Trees(model["absence"]).shifts(features))
     levels = (absence[:, None] * model["absence_levels"]).clip(1e-4, 0.9)
     if_close = model["absence_if_close"][_is_final(evidence.history)[evidence.rows].astype(int)]
     on_amendment = evidence.history.on_amendment[evidence.rows]
-    return Support(chances / chances.sum(axis=1, keepdims=True), precedents, levels, if_close, on_amendment, model)
+    return Support(
+        chances / chances.sum(axis=1, keepdims=True),
+        precedents,
+        levels,
+        if_close,
+        on_amendment,
+        model,
+        evidence.settings,
+    )
 
 
 def _is_final(history: History) -> np.ndarray:

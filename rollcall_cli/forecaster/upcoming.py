@@ -3,36 +3,40 @@
 import datetime as dt
 import hashlib
 from dataclasses import asdict, replace
+from typing import Any
 
 import numpy as np
 import polars as pl
 import xgboost
 
 from rollcall_cli import __version__
-from rollcall_cli.data.periods import quarter_of
 from rollcall_cli.data.view import View
 from rollcall_cli.forecaster.evidence import Features, under
-from rollcall_cli.forecaster.model import DESIGN, Forecaster, forecast
+from rollcall_cli.forecaster.forecast import forecast
+from rollcall_cli.forecaster.model import DESIGN, Forecaster
+from rollcall_cli.graphs.similarity import Edges
 from rollcall_cli.models.protocol import Fit, Inputs
 from rollcall_cli.options import TrainOptions
 from rollcall_cli.progress import Reporter
 from rollcall_cli.workspace.cache import Cache
 
-_ENOUGH = 0.85  # of the roll calls must precede the quarter for the fit to do without the rest
 _KEPT_FITS = 8
 
 
-def fit_for_upcoming(inputs: Inputs, options: TrainOptions, cache: Cache, reporter: Reporter) -> Fit:
-    """The settings are fitted on the votes before the current quarter. The memory holds every vote."""
+def fit_for_upcoming(inputs: Inputs, options: TrainOptions, made_with: Any, cache: Cache, reporter: Reporter) -> Fit:
+    """The model is fitted on the view's settled votes, and its memory holds every vote.
+
+    `made_with` describes how the earlier stages were run, so that a fit is reused only for the same ones.
+    """
     view = inputs.view
-    quarter = quarter_of(view.agenda["date"][-1])
-    if options.graph_model or (view.agenda["date"] < quarter).sum() < _ENOUGH * view.n_train:
+    if options.graph_model or view.settled == view.n_train:
         fit = Forecaster().fit(inputs, options, reporter)
     else:
-        earlier = _before(view, quarter)
-        key = [_fingerprint(earlier), asdict(options), DESIGN, __version__, xgboost.__version__, np.__version__]
+        earlier = _settled(inputs)
+        key = [_fingerprint(earlier.view), made_with, asdict(options), DESIGN, __version__]
+        key += [xgboost.__version__, np.__version__]
         if (kept := cache.get(key)) is None:
-            fit = Forecaster().fit(Inputs(earlier), options, reporter)
+            fit = Forecaster().fit(earlier, options, reporter)
             cache.put(
                 key, {"about": [fit.facts, fit.summary]} | {name: np.asarray(a) for name, a in fit.arrays.items()}
             )
@@ -41,9 +45,27 @@ def fit_for_upcoming(inputs: Inputs, options: TrainOptions, cache: Cache, report
             facts, summary = kept.pop("about")
             fit = Fit(kept, facts, summary)
     memory: Features = {}
-    forecast(Inputs(_rehearsal(view)), fit, memory).unscheduled.read_earlier_bills()
+    forecast(_rehearsal(inputs), fit, memory).unscheduled.read_earlier_bills()
     fit.arrays |= under("memory", memory)
     return fit
+
+
+def _settled(inputs: Inputs) -> Inputs:
+    """Leave out the current quarter. The earlier stages fitted nothing on it, so their outputs only need cutting."""
+    view, edges = inputs.view, inputs.similarity
+    assert inputs.ties is not None and edges is not None
+    sat, kept = view.seated[: view.settled].any(axis=0), np.maximum(edges.source, edges.target) < view.settled
+    return replace(
+        _with_vectors_of(inputs, np.arange(view.settled)),
+        view=_before(view, view.settled_before),
+        ties=inputs.ties[np.ix_(sat, sat)],
+        similarity=Edges(edges.source[kept], edges.target[kept], edges.weight[kept]),
+    )
+
+
+def _with_vectors_of(inputs: Inputs, rows: np.ndarray) -> Inputs:
+    assert inputs.bill_vectors is not None and inputs.purpose_vectors is not None
+    return replace(inputs, bill_vectors=inputs.bill_vectors[rows], purpose_vectors=inputs.purpose_vectors[rows])
 
 
 def _before(view: View, day: dt.date) -> View:
@@ -75,12 +97,13 @@ def _fingerprint(view: View) -> str:
     return digest.hexdigest()
 
 
-def _rehearsal(view: View) -> View:
+def _rehearsal(inputs: Inputs) -> Inputs:
     """Add a vote of each family to the view. Forecasting them fills the memory."""
-    motions = pl.Series(["amendment", "passage", "procedural"])
+    view, motions = inputs.view, pl.Series(["amendment", "passage", "procedural"])
     rows = np.append(np.arange(view.n_train), [view.n_train - 1] * len(motions))
     added = view.agenda[rows[view.n_train :]].with_columns(
         motion=motions, purpose=pl.lit(None, pl.String), date=pl.lit(view.period.test_start), role=pl.lit("test")
     )
     matrices = {name: getattr(view, name)[rows] for name in ("party", "side", "governing", "cosponsored")}
-    return replace(view, agenda=pl.concat([view.agenda, added]), **matrices)
+    view = replace(view, agenda=pl.concat([view.agenda, added]), **matrices)
+    return replace(_with_vectors_of(inputs, rows), view=view)

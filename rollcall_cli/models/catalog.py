@@ -30,8 +30,7 @@ class ModelEntry:
     trains_on: tuple[str, ...] = ()  # stages that `train` reads besides `split`
     ratio_on: tuple[str, ...] = ()  # stages that `ratio` reads besides `train`
     live: bool = False  # learns from roll calls held earlier in the test period
-    settings: type[opt.Settings] = opt.TrainOptions  # what it reads of `train`'s options
-    graph_on: tuple[str, ...] = ()  # stages that `train` reads only under `graph_model`; `run` makes them anyway
+    settings: type = opt.TrainOptions  # what it reads of `train`'s options
 
 
 _EMBEDDED = ("embed-bills",)
@@ -46,7 +45,7 @@ MODELS: dict[str, ModelEntry] = {
     "forecaster": ModelEntry(
         "forecaster.model:Forecaster",
         "Calibrated probabilities for every ballot; the model behind `predict`",
-        graph_on=("influence", "embed-bills", "similarity"),
+        trains_on=("influence", "embed-bills", "similarity"),
         live=True,
         settings=opt.ForecasterSettings,
     ),
@@ -116,4 +115,4 @@ def reads(options: opt.TrainOptions) -> tuple[str, ...]:
     """Return the stages that training with these options reads, besides `split`."""
     model = entry(options.model)
     graph = ("influence",) if options.graph == "influence" else ()
-    return (*model.trains_on, *(model.graph_on if options.graph_model else ()), *graph)
+    return (*model.trains_on, *graph)

@@ -28,6 +28,8 @@ class Inputs:
     live: np.ndarray | None = None
     known: Known | None = None  # what a conditional forecast is told of the test roll calls; never while fitting
     reporter: Reporter = SILENT
+    ties: np.ndarray | None = None  # Member by member: how far the graph's pairs move together, from -1 to 1.
+    purpose_vectors: np.ndarray | None = None  # For each roll call, the vector of its amendment's purpose, or zeros.
 
 
 @dataclass

@@ -44,7 +44,7 @@ class RunChoices:
 
     def wanted(self) -> list[str]:
         """Return the stages to bring up to date. Each also brings the stages that it needs."""
-        always = ("evaluate", *entry(self.options("train").model).graph_on)
+        always = ("evaluate", *entry(self.options("train").model).trains_on)
         return [s for s in CHAIN if s in always or self.workspace.has_current(s) or self.plan.values.get(s)]
 
     def options(self, stage: str, reporter: Reporter = SILENT) -> Any:

@@ -6,9 +6,17 @@ import numpy as np
 import polars as pl
 
 from rollcall_cli.data.view import View
-from rollcall_cli.graphs.influence import agreement, agreement_bands, agreement_counts, influence
+from rollcall_cli.graphs.influence import (
+    agreement,
+    agreement_bands,
+    agreement_counts,
+    beyond_party,
+    influence,
+    relative_weights,
+)
 from rollcall_cli.options import InfluenceOptions
 from rollcall_cli.stages.common.loading import load_view
+from rollcall_cli.stages.common.upcoming_inputs import carried_table
 from rollcall_cli.workspace.engine import Job
 
 _SHOWN = 8
@@ -16,10 +24,16 @@ _SHOWN = 8
 
 def build(job: Job[InfluenceOptions]) -> dict[str, Any]:
     view, options = load_view(job.inputs["split"]), job.options
-    choices = view.choices[view.training]
+    choices = view.choices[view.training[view.training < view.settled]]
     same, shared = agreement_counts(choices)
     score = agreement(same, shared)
-    weight = _read(options.source, view) if options.source else influence(score, options.n, options.k)
+    if options.source:
+        carried = carried_table(options.source, job.workspace, "influence")
+        weight = _read(options.source, view) if carried is None else _within(carried, view)
+        tie = relative_weights(weight)
+    else:
+        weight = influence(score, options.n, options.k)
+        tie = relative_weights(weight) * beyond_party(view.choices[: view.settled], view.party[: view.settled])
     first, second = np.nonzero(np.triu(weight, 1))
     same_position, both_voted = agreement_counts(choices, positions_only=True)
     edges = pl.DataFrame(
@@ -27,13 +41,14 @@ def build(job: Job[InfluenceOptions]) -> dict[str, Any]:
             "member_a": view.members["member_id"].gather(first),
             "member_b": view.members["member_id"].gather(second),
             "weight": weight[first, second],
+            "tie": tie[first, second],
             "agreement": score[first, second],
             "shared": shared[first, second].astype(np.int32),
             "agreement_yea_nay": (100 * same_position.astype(float) / np.maximum(both_voted, 1))[first, second],
         }
     )
     job.out.table("edges", edges)
-    if edges.is_empty():
+    if edges.is_empty() and view.period.test_end:
         job.reporter.warn("The graph has no edges. Lower --n, or train on more roll calls.")
 
     label = view.members["name"] + " (" + pl.Series(view.parties).gather(view.usual_party) + ")"
@@ -55,6 +70,14 @@ def build(job: Job[InfluenceOptions]) -> dict[str, Any]:
         "closest": pairs.drop("across").head(_SHOWN).to_dicts(),
         "closest_across": pairs.filter("across").drop("across").head(_SHOWN // 2).to_dicts(),
     }
+
+
+def _within(table: pl.DataFrame, view: View) -> np.ndarray:
+    """Keep the pairs of another split's table who both sat in this one."""
+    first, second = view.columns(table["member_a"]), view.columns(table["member_b"])
+    kept, weight = (first >= 0) & (second >= 0), np.zeros((view.members.height,) * 2)
+    weight[first[kept], second[kept]] = table["weight"].to_numpy()[kept]
+    return weight + weight.T
 
 
 def _read(path: str, view: View) -> np.ndarray:

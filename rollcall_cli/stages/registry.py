@@ -38,7 +38,9 @@ class Stage:
 
 def local(*names: str | None) -> list[Path]:
     """Return those of the names that are paths here; the others are names to download."""
-    here = [name for name in names if name and name not in (opt.CORPUS, opt.LEARNED) and Path(name).exists()]
+    here = [
+        name for name in names if name and name not in (opt.CORPUS, opt.WORD2VEC, opt.LEARNED) and Path(name).exists()
+    ]
     return input_files(*here)
 
 
@@ -70,10 +72,10 @@ STAGES: dict[str, Stage] = {
     for stage in (
         Stage("ingest", 6, IngestOptions, lambda o, get: (), _ingested),
         Stage("split", 7, opt.SplitOptions, lambda o, get: ("ingest",)),
-        _swappable("influence", 1, opt.InfluenceOptions, lambda o, get: ("split",)),
-        _swappable("embed-bills", 1, opt.EmbedOptions, lambda o, get: ("split",), lambda o: local(o.vectors)),
-        _swappable("similarity", 1, opt.SimilarityOptions, lambda o, get: ("embed-bills",)),
-        Stage("train", 5, opt.TrainOptions, lambda o, get: ("split", *reads(o)), lambda o: local(o.encoder)),
+        _swappable("influence", 2, opt.InfluenceOptions, lambda o, get: ("split",)),
+        _swappable("embed-bills", 2, opt.EmbedOptions, lambda o, get: ("split",), lambda o: local(o.vectors)),
+        _swappable("similarity", 2, opt.SimilarityOptions, lambda o, get: ("embed-bills",)),
+        Stage("train", 7, opt.TrainOptions, lambda o, get: ("split", *reads(o)), lambda o: local(o.encoder)),
         _swappable("rank", 4, opt.RankOptions, lambda o, get: ("train",), lambda o: input_files(o.known)),
         _swappable(
             "ratio",

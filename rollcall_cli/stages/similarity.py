@@ -5,24 +5,27 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from rollcall_cli.data.view import View
+from rollcall_cli.data.view import View, positions
 from rollcall_cli.graphs.similarity import Edges, centered, nearest
 from rollcall_cli.options import SimilarityOptions
 from rollcall_cli.stages.common.loading import load_view
+from rollcall_cli.stages.common.upcoming_inputs import carried_table
 from rollcall_cli.workspace.engine import Job
 
 
 def build(job: Job[SimilarityOptions]) -> dict[str, Any]:
     view, options = load_view(job.inputs["split"]), job.options
     if options.source:
-        edges = _read(options.source, view)
+        carried = carried_table(options.source, job.workspace, "similarity")
+        edges = _read(options.source, view) if carried is None else _within(carried, view)
     else:
         vectors = job.inputs["embed-bills"].table("bills")["vector"].to_numpy()
+        settled = view.training[view.training < view.settled]
         if options.center:
-            vectors = centered(vectors, view.training)
+            vectors = centered(vectors, settled)
         # The complete graph grows with the square of its nodes, so it keeps to the selected roll calls.
         rows = np.arange(view.agenda.height) if options.neighbors else np.concatenate([view.training, view.test])
-        edges = nearest(vectors, rows, view.training, options.neighbors, view.measure)
+        edges = nearest(vectors, rows, settled, options.neighbors, view.measure)
     ids = view.agenda["rollcall_id"]
     table = {
         "rollcall_id": ids.gather(edges.source),
@@ -49,6 +52,13 @@ def build(job: Job[SimilarityOptions]) -> dict[str, Any]:
         for row in np.intersect1d(view.test, edges.source)[-3:]
     ]
     return {"rollcalls": len(np.unique(edges.source)), "edges": len(edges.source), "examples": examples}
+
+
+def _within(table: pl.DataFrame, view: View) -> Edges:
+    """Keep the edges of another split's table whose two ends are both in this one."""
+    source, target = (positions(table[end], view.agenda["rollcall_id"]) for end in ("rollcall_id", "neighbor_id"))
+    kept = (source >= 0) & (target >= 0)
+    return Edges(source[kept], target[kept], table["weight"].to_numpy()[kept])
 
 
 def _read(path: str, view: View) -> Edges:

@@ -26,7 +26,9 @@ def build(job: Job[TrainOptions]) -> dict[str, Any]:
     if options.model == "forecaster" and view.period.test_end is None:
         from rollcall_cli.forecaster.upcoming import fit_for_upcoming
 
-        fit = fit_for_upcoming(inputs, options, Cache(job.workspace.root, "fits"), job.reporter)
+        recipes = [job.inputs[stage].manifest.recipe for stage in entry(options.model).trains_on]
+        made_with = [[recipe.stage_version, recipe.parameters, list(recipe.files)] for recipe in recipes]
+        fit = fit_for_upcoming(inputs, options, made_with, Cache(job.workspace.root, "fits"), job.reporter)
     else:
         fit = job.forecasts or load_model(options.model).fit(inputs, options, job.reporter)
     warn_if_unused(options.device, fit.environment["device"], job.reporter)

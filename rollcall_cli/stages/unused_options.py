@@ -7,7 +7,7 @@ from rollcall_cli import options as opt
 from rollcall_cli.models.catalog import entry, reads
 from rollcall_cli.progress import Reporter
 
-_NOT_THE_MODELS = ("model", "preset", "seed", "device", "source", "known", "oracle", "against")
+_NOT_THE_MODELS = ("model", "preset", "seed", "device", "source", "known", "pins_are", "oracle", "against")
 
 
 def ignored(train: opt.TrainOptions, given: Mapping[str, Iterable[str]]) -> list[str]:

@@ -1,7 +1,8 @@
 """A bill's keywords by TextRank, and its vector from theirs."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -29,3 +30,18 @@ def keyword_vector(text: str, chosen: Sequence[str], vectors: WordVectors, idf: 
     counts = Counter(tokenize(text))
     weights = None if idf is None else idf[rows] * [counts[word] for word in known]
     return np.average(vectors.matrix[rows], axis=0, weights=weights).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class Embedder:
+    """Turns texts into vectors. `embed-bills` fits one, and `predict` applies it to a draft."""
+
+    vectors: WordVectors
+    idf: np.ndarray | None
+    keywords: int
+
+    def embed(self, texts: Iterable[str | None]) -> np.ndarray:
+        """Return a row for each text. It is all zeros where there is no text, or no keyword is known."""
+        listed = [text or "" for text in texts]
+        found = {t: keyword_vector(t, keywords(t, self.keywords), self.vectors, self.idf) for t in set(listed)}
+        return np.stack([found[text] for text in listed])

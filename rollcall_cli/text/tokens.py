@@ -4,7 +4,8 @@ import re
 from itertools import pairwise
 
 # Letters of any alphabet. Digits are left out: bill numbers and years name a text, not a topic.
-_WORD = re.compile(r"[^\W\d_]{2,}")
+WORD = r"[^\W\d_]{2,}"
+_WORD = re.compile(WORD)
 
 
 def tokenize(text: str) -> list[str]:

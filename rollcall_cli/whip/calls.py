@@ -10,8 +10,8 @@ import numpy as np
 from rollcall_cli.data.vocabulary import CLASSES
 from rollcall_cli.evaluation.analyses.record import NO_PARTY
 from rollcall_cli.forecaster.explain import likest_break
+from rollcall_cli.forecaster.forecast import Forecast
 from rollcall_cli.forecaster.joint import Count
-from rollcall_cli.forecaster.model import Forecast
 
 Member = dict[str, Any]
 Reasons = Callable[[int, int, bool], str]  # by place among the seated, quadrant, and whether it is a yea that breaks

@@ -13,8 +13,8 @@ from rollcall_cli.data.view import View
 from rollcall_cli.data.vocabulary import CLASSES, NAY, YEA
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.forecaster import explain
+from rollcall_cli.forecaster.forecast import Forecast
 from rollcall_cli.forecaster.joint import Count, Given, JointModel
-from rollcall_cli.forecaster.model import Forecast
 from rollcall_cli.whip import calls, similar
 
 _IN_DOUBT = 0.4  # how far from even odds a swing member may be

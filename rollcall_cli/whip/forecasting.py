@@ -14,15 +14,15 @@ from rollcall_cli.data.misdated import without_misdated
 from rollcall_cli.data.periods import DAY, choose_period
 from rollcall_cli.errors import RollcallError, UnknownBillError
 from rollcall_cli.forecaster.evidence import part
+from rollcall_cli.forecaster.forecast import Forecast, forecast
 from rollcall_cli.forecaster.joint import JointModel
-from rollcall_cli.forecaster.model import Forecast, forecast
-from rollcall_cli.models.protocol import Inputs
 from rollcall_cli.progress import SILENT, Reporter
 from rollcall_cli.sources.linking.lookup import find_member
 from rollcall_cli.stages.chain import Chain
 from rollcall_cli.stages.common.loading import load_corpus, load_view
 from rollcall_cli.stages.common.model_inputs import load_trained
 from rollcall_cli.stages.common.provenance import is_sample
+from rollcall_cli.stages.common.upcoming_inputs import TABLES, fallbacks, upcoming_inputs, with_current_options
 from rollcall_cli.stages.plan import Plan
 from rollcall_cli.whip import ledger
 from rollcall_cli.whip.assuming import Assumption, assumption_for, scheduled_bills
@@ -78,6 +78,7 @@ class Counter:
         period = choose_period(self.corpus, plan.options("split"))
         # Spelled out, so that all the dates between two roll calls share one model.
         plan = plan.set("split", chamber=period.chamber, test_start=period.test_start)
+        plan, self._stage_notes = with_current_options(plan, workspace)
         self._chain = _TellingChain(workspace, self.ingest, plan, reporter)
         self.view = load_view(self._chain.get("split"))
         self._drafters = {date: Drafter(self.corpus, self.view, date)}
@@ -125,7 +126,7 @@ class Counter:
         fit = load_trained(self.trained)[1]
         drafts, rosters = [vote.upcoming.rollcall for vote in votes], [vote.seated for vote in votes]
         view = with_upcoming(self.view, self.corpus, drafts, rosters)
-        made = forecast(Inputs(view), fit, part(fit.arrays, "memory"))
+        made = forecast(upcoming_inputs(view, self._stages), fit, part(fit.arrays, "memory"))
         for index, vote in enumerate(votes):
             vote.ballot = self._ballot(vote, made, index)
 
@@ -161,6 +162,8 @@ class Counter:
                 *cautions(view, row, roster, premise),
                 *of_sides(made.unscheduled, row, premise),
                 *vote.assumption.notes,
+                *self._stage_notes,
+                *fallbacks(made.evidence.inputs, self._stages, row),
                 *vote.upcoming.notes,
                 *roster.notes,
                 *caveats(view, row, seated, roster, age, self.date),
@@ -175,6 +178,10 @@ class Counter:
             return {}
         today = ledger.now().date()
         return scheduled_bills([self.date] if self.date else [today, today + 7 * DAY], self.ingest)
+
+    @cached_property
+    def _stages(self) -> dict[str, Artifact]:
+        return {stage: self._chain.get(stage) for stage in TABLES}
 
     @cached_property
     def _results(self) -> pl.DataFrame:
@@ -218,7 +225,7 @@ def _in_the_room(joint: JointModel, members: pl.Series, roster: Roster) -> Joint
 class _TellingChain(Chain):
     def _make(self, stage: str) -> Outcome:
         outcome = super()._make(stage)
-        if not outcome.reused:
+        if not outcome.reused and stage in ("split", "train"):
             last = self.plan.options("split").test_start - DAY
             done = "Trained the forecaster" if stage == "train" else f"Ran {stage}"
             self.reporter.note(f"{done} on the roll calls up to {last}; kept for later forecasts.")

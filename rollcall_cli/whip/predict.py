@@ -12,6 +12,7 @@ from rollcall_cli.files.frames import PathLike, Table, path_of
 from rollcall_cli.options import PinsAre
 from rollcall_cli.progress import Reporter
 from rollcall_cli.stages.common.loading import load_corpus
+from rollcall_cli.stages.common.upcoming_inputs import TABLES
 from rollcall_cli.stages.plan import Plan
 from rollcall_cli.whip import ledger, request
 from rollcall_cli.whip.pins import Positions, parse_positions
@@ -19,6 +20,7 @@ from rollcall_cli.whip.session import Session
 from rollcall_cli.whip.user_tables import read_bills, read_pins, read_seating
 from rollcall_cli.workspace.engine import require
 from rollcall_cli.workspace.outputs import input_files
+from rollcall_cli.workspace.references import pointers
 from rollcall_cli.workspace.workspace import Workspace
 
 _TITLES_OFFERED = 5
@@ -174,7 +176,8 @@ class Predictor:
         return {"entries": rows, "scores": scores, "pending": pending, "damaged": list(map(str, damaged))}
 
     def _session(self, workspace: Workspace, plan: Plan, date: dt.date | None) -> Session:
-        key = (workspace.root.absolute(), require(workspace, "ingest").link, plan, date, ledger.now().date())
+        stages = [pointers(workspace).get(stage) for stage in TABLES]
+        key = (workspace.root.absolute(), require(workspace, "ingest").link, stages, plan, date, ledger.now().date())
         if self._last is None or self._last[0] != key or self._last[1].collected():
             self._last = key, Session(workspace, plan, date, self._reporter)
         return self._last[1]

@@ -19,16 +19,19 @@ def similar_bills(evidence: Evidence, row: int, results: pl.DataFrame) -> pl.Dat
     """The nearest earlier measures by their words, each by its last vote on the same motion, else on passing it."""
     view, words = evidence.view, evidence.words["bill"]
     cosine = (words @ words[row].toarray()[0] * (view.measure != view.measure[row]))[: view.n_train]
-    rows = np.argsort(-cosine, kind="stable")[: min(_COMPARED, int((cosine > 0).sum()))]
+    closeness = cosine.copy()
+    if (edges := evidence.inputs.similarity) is not None:  # The bills that `similarity` joins to this one come first.
+        closeness[edges.target[edges.source == row]] *= 1 + edges.weight[edges.source == row]
+    rows = np.argsort(-closeness, kind="stable")[: min(_COMPARED, int((cosine > 0).sum()))]
     motions = view.agenda["motion"].gather(rows).to_numpy()
     preference = np.where(motions == view.agenda["motion"][row], 2, (motions == "passage") | (motions == "suspension"))
     ranked = sorted(zip(preference.tolist(), rows.tolist(), strict=True))
     by_measure = {view.measure[earlier]: earlier for fit, earlier in ranked if fit or not preference.any()}
-    shown = np.array(sorted(by_measure.values(), key=lambda earlier: (-cosine[earlier], -earlier))[:_SHOWN], int)
+    shown = np.array(sorted(by_measure.values(), key=lambda earlier: (-closeness[earlier], -earlier))[:_SHOWN], int)
     found = results[shown]
     measured = {
         "row": shown,
-        "similarity": cosine[shown].astype(float),
+        "similarity": closeness[shown].clip(max=1).astype(float),
         "yeas": (view.choices[shown] == YEA).sum(axis=1),
         "nays": (view.choices[shown] == NAY).sum(axis=1),
     }

@@ -19,6 +19,7 @@ from typing import TYPE_CHECKING, Any
 from rollcall_cli.workspace.hashing import files_in
 
 if TYPE_CHECKING:
+    import numpy as np
     import polars as pl
 
     from rollcall_cli.workspace.artifact import Artifact
@@ -100,6 +101,19 @@ def view_tables(split: Artifact) -> dict[str, pl.DataFrame]:
         "careers": split.table("careers") if split.has("careers.parquet") else CAREER.to_frame(),
         "backing": split.table("backing") if split.has("backing.parquet") else BACKING.to_frame(),
     }
+
+
+def influence_edges(influence: Artifact) -> pl.DataFrame:
+    """Return the graph's pairs. An older graph did not measure ties, so its weights stand in for them."""
+    import polars as pl
+
+    edges = influence.table("edges")
+    return edges if "tie" in edges else edges.with_columns(tie=pl.col("weight") / pl.col("weight").max())
+
+
+def purpose_vectors(embedded: Artifact) -> np.ndarray | None:
+    """Return the vectors of amendments' purposes, which an older `embed-bills` did not make."""
+    return embedded.arrays("purposes")["vectors"] if embedded.has("purposes.npz") else None
 
 
 def summary(stage: str, stored: dict[str, Any]) -> dict[str, Any]:

@@ -13,10 +13,10 @@ from rollcall_cli.forecaster import model, rollcall_features
 from rollcall_cli.forecaster.history import History
 from rollcall_cli.forecaster.kernels import Process
 from rollcall_cli.forecaster.learners import Trees
-from rollcall_cli.forecaster.word_vectors import fit_lexicon, meanings_of
 from rollcall_cli.models.catalog import FEATURE_GROUPS
 from rollcall_cli.sample import SAMPLE_DIR
 from rollcall_cli.stages.common import model_inputs
+from rollcall_cli.text.cooccurrence import cooccurrence_vectors
 
 
 def ledger_of(days, rows_with_ballots):
@@ -51,14 +51,12 @@ def test_a_process_forecasts_each_roll_call_from_the_rows_it_may_read():
         assert process.forecast(kernel[8:, :8], np.array([readable]))[0] == pytest.approx(expected, abs=1e-6)
 
 
-def test_words_that_keep_the_same_company_are_alike(monkeypatch):
-    monkeypatch.setattr("rollcall_cli.forecaster.word_vectors._WIDTH", 2)  # a direction for each topic
+def test_words_that_keep_the_same_company_are_alike():
     topics = {"protect water fish": ("river", "wetland"), "lower income rates": ("taxes", "levies")}
     titles = [f"{word} {company} {n}" for company, words in topics.items() for word in words for n in range(4)]
-    agenda = pl.DataFrame(schema={"purpose": pl.String, "text": pl.String})
-    lexicon = fit_lexicon(SimpleNamespace(bills=pl.DataFrame({"title": titles}), agenda=agenda, n_train=0))
-    river, wetland, levies, unknown = meanings_of(pl.Series(["river", "wetland", "levies", "zebra"]), lexicon)
-    assert (river @ wetland, river @ levies) == pytest.approx((1, 0), abs=1e-3) and not unknown.any()
+    found = cooccurrence_vectors(pl.Series(titles), width=2, seed=0)  # There is a direction for each topic.
+    river, wetland, levies = (found.matrix[found.index[word]] for word in ("river", "wetland", "levies"))
+    assert (river @ wetland, river @ levies) == pytest.approx((1, 0), abs=1e-3) and "zebra" not in found.index
 
 
 def test_saved_trees_pick_their_features_by_name():

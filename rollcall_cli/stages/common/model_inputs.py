@@ -16,6 +16,7 @@ from rollcall_cli.options import TrainOptions
 from rollcall_cli.progress import Reporter
 from rollcall_cli.stages.common.loading import load_view
 from rollcall_cli.text.vectors import WordVectors
+from rollcall_cli.workspace import migrations
 from rollcall_cli.workspace.artifact import Artifact, Draft
 from rollcall_cli.workspace.hashing import hash_value
 from rollcall_cli.workspace.manifest import Link
@@ -27,21 +28,23 @@ def load_inputs(artifacts: Mapping[str, Artifact], *, live: bool = False) -> Inp
     """Load the view and whichever graphs and vectors are among `artifacts`."""
     split = artifacts["split"]
     view = load_view(split)
-    influence = words = bill_vectors = similarity = None
+    influence = ties = words = bill_vectors = purposes = similarity = None
     if "influence" in artifacts:
-        pairs = artifacts["influence"].table("edges")
+        pairs = migrations.influence_edges(artifacts["influence"])
         first, second = view.columns(pairs["member_a"]), view.columns(pairs["member_b"])
-        influence = np.zeros((view.members.height,) * 2)
+        influence, ties = np.zeros((2, view.members.height, view.members.height))
         influence[first, second] = influence[second, first] = pairs["weight"].to_numpy()
+        ties[first, second] = ties[second, first] = pairs["tie"].to_numpy()
     if embedded := artifacts.get("embed-bills"):
         words = WordVectors(embedded.table("words")["word"].to_list(), embedded.arrays("words")["vectors"])
         bill_vectors = embedded.table("bills")["vector"].to_numpy()
+        purposes = migrations.purpose_vectors(embedded)
     if "similarity" in artifacts:
         edges, ids = artifacts["similarity"].table("edges"), view.agenda["rollcall_id"]
         ends = (positions(edges[end], ids) for end in ("rollcall_id", "neighbor_id"))
         similarity = Edges(next(ends), next(ends), edges["weight"].to_numpy())
     revealed = split.arrays("live")["choices"] if live and split.has("live.npz") else None
-    return Inputs(view, influence, words, bill_vectors, similarity, revealed)
+    return Inputs(view, influence, words, bill_vectors, similarity, revealed, ties=ties, purpose_vectors=purposes)
 
 
 def fit_outside(

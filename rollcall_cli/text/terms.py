@@ -1,14 +1,19 @@
-"""Texts as TF-IDF vectors of words and pairs of words."""
+"""Whole columns of texts as stems and pairs of stems, for telling which share their wording."""
 
 import numpy as np
 import polars as pl
 from scipy import sparse
 
 from rollcall_cli.data.view import positions
+from rollcall_cli.text.tokens import WORD
 
-_STEM = 6  # letters: enough to join "prohibit" to "prohibiting" and "prohibition"
+_STEM = 6  # So many letters are enough to join "prohibit" to "prohibiting" and "prohibition"
 _EMPTY = """a an and any are as at be been by for from has have in into is it its of on or other such that the their
 this to under which with would act bill amendment numbered printed purposes report part house page insert section"""
+
+
+def stem_of(word: pl.Expr) -> pl.Expr:
+    return word.str.strip_suffix("s").str.head(_STEM)
 
 
 def terms_of(texts: pl.Series, words: int, *, pairs: bool = True) -> pl.DataFrame:
@@ -18,11 +23,11 @@ def terms_of(texts: pl.Series, words: int, *, pairs: bool = True) -> pl.DataFram
         texts.to_frame("term")
         .with_row_index("row")
         # Digits are left out: bill numbers and years name a text, not a topic.
-        .with_columns(word.str.head(12 * words).str.to_lowercase().str.extract_all(r"\p{L}{2,}").list.head(words))
+        .with_columns(word.str.head(12 * words).str.to_lowercase().str.extract_all(WORD).list.head(words))
         .filter(word.list.len() > 0)
         .explode("term")
         .filter(~word.is_in(_EMPTY.split()))
-        .with_columns(word.str.strip_suffix("s").str.head(_STEM))
+        .with_columns(stem_of(word))
     )
     if pairs:
         followed = pl.col("row") == pl.col("row").shift(-1)
