@@ -133,7 +133,7 @@ Vectors = Annotated[
     Option(
         "--vectors",
         metavar="NAME",
-        help="Word vectors: a GloVe or word2vec file, a name for gensim to download, or `corpus` to learn them "
+        help="Word vectors: a GloVe or word2vec file, a name for gensim to download, or `corpus` or `word2vec` to learn them "
         "from bills (default: corpus).",
         rich_help_panel=RARE,
     ),
