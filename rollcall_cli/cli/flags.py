@@ -133,8 +133,8 @@ Vectors = Annotated[
     Option(
         "--vectors",
         metavar="NAME",
-        help="Word vectors: a GloVe or word2vec file, a name for gensim to download, or `corpus` or `word2vec` to learn them "
-        "from bills (default: corpus).",
+        help="Word vectors: a GloVe or word2vec file, a name for gensim to download, or `corpus` or `word2vec` "
+        "to learn them from bills (default: corpus).",
         rich_help_panel=RARE,
     ),
 ]

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from rollcall_cli.models.catalog import OWN, entry
+from rollcall_cli.models.catalog import OWN
 from rollcall_cli.progress import SILENT, Reporter
 from rollcall_cli.stages.plan import Plan
 from rollcall_cli.stages.registry import CHAIN
@@ -44,8 +44,7 @@ class RunChoices:
 
     def wanted(self) -> list[str]:
         """Return the stages to bring up to date. Each also brings the stages that it needs."""
-        always = ("evaluate", *entry(self.options("train").model).trains_on)
-        return [s for s in CHAIN if s in always or self.workspace.has_current(s) or self.plan.values.get(s)]
+        return [s for s in CHAIN if s == "evaluate" or self.workspace.has_current(s) or self.plan.values.get(s)]
 
     def options(self, stage: str, reporter: Reporter = SILENT) -> Any:
         given = self.plan.values.get(stage, {})

@@ -4,15 +4,16 @@ from collections.abc import Mapping
 from typing import Any
 
 from rollcall_cli.files.frames import as_file
-from rollcall_cli.models.catalog import name_of
+from rollcall_cli.models.catalog import entry, name_of
 from rollcall_cli.options import Preset
 from rollcall_cli.progress import Reporter
-from rollcall_cli.stages.plan import FILE_OPTIONS, make_options, portable
+from rollcall_cli.stages.chain import CurrentChain
+from rollcall_cli.stages.plan import FILE_OPTIONS, Plan, make_options, portable
 from rollcall_cli.stages.registry import CHAIN
 from rollcall_cli.stages.remembered import stage_options
 from rollcall_cli.stages.runner import run_stage
 from rollcall_cli.stages.unused_options import warn_of_ignored
-from rollcall_cli.workspace.engine import Outcome
+from rollcall_cli.workspace.engine import Outcome, require
 from rollcall_cli.workspace.workspace import Workspace
 
 
@@ -43,7 +44,15 @@ def run_train(
     """Run `train` with a model's name or a Python object, and warn of options that the model does not read."""
     own = None if isinstance(model, str) else model
     given = _given(workspace, values | {"model": model if own is None else name_of(own)})
-    warn_of_ignored(stage_options(workspace, "train", given, preset), {"train": given}, reporter)
+    options = stage_options(workspace, "train", given, preset)
+    warn_of_ignored(options, {"train": given}, reporter)
+    if options.model == "forecaster":
+        # The forecaster needs only a split from its user. It brings the stages between up to date itself.
+        split = require(workspace, "split")
+        chain = CurrentChain(workspace, Plan(), reporter, lambda outcome: announce(outcome, reporter))
+        chain.outcomes["split"] = Outcome(split, reused=True)
+        for stage in entry(options.model).trains_on:
+            chain.get(stage)
     return run_single(workspace, reporter, "train", force=force, preset=preset, own=own, **given)
 
 

@@ -40,6 +40,11 @@ def test_swapped_bill_vectors_and_neighbours_are_used_and_a_draft_that_they_lack
     assert says(draft, "`similarity` table does not have")
 
 
+def test_training_the_forecaster_alone_makes_the_stages_that_it_reads(ingested):
+    assert "similarity: published" in ingested("train", "--model", "forecaster").stderr
+    assert ingested.json("rank")["rollcalls"] > 0
+
+
 def test_set_reaches_the_forecasters_numbers(demo):
     ask = ("predict", "--bill", "AB 70")
     spread = [
