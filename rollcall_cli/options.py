@@ -268,3 +268,11 @@ PAPER: dict[str, dict[str, Any]] = {
     "ratio": {"loss": "mse"},
     "evaluate": {"cut": "three-way"},
 }
+
+
+# The field's usual rules for ideal points, which are the defaults of R's wnominate.
+LOPSIDED = 0.025  # A roll call counts if more than this share of those voting were in the minority.
+MIN_VOTES = 20  # A member is placed who voted yea or nay on at least this many that count.
+Lopsided = Annotated[float, Meta(ge=0, lt=0.5)]
+Dimensions = Annotated[int, Meta(ge=1, le=2)]
+By = Literal["year", "term"]

@@ -16,7 +16,8 @@ from rollcall_cli import options as opt
 from rollcall_cli import results
 from rollcall_cli.analysis import export
 from rollcall_cli.analysis.labelling import run_classify, run_topics
-from rollcall_cli.analysis.run import run_analysis
+from rollcall_cli.analysis.run import check_series_options, run_analysis
+from rollcall_cli.analysis.stretch import DayOrYear, Stretch
 from rollcall_cli.arguments import either
 from rollcall_cli.calls import RecordingReporter, command
 from rollcall_cli.errors import RollcallError
@@ -281,13 +282,67 @@ class Project:
         select: opt.Selection | None = None,
         output: PathLike | None = None,
         graphml: PathLike | None = None,
-    ) -> results.Analyzed:
-        """Show party cohesion, who and what deviates, and whom the model predicts best and worst."""
+        by: opt.By | None = None,
+        chamber: str | None = None,
+        html: PathLike | None = None,
+    ) -> results.Analyzed | results.Study:
+        """Show party cohesion, who and what deviates, and whom the model predicts best and worst.
+
+        With `by`, give unity, cohesion, polarization and attendance over time: the frames `series` and `party_series`.
+        """
+        check_series_options(by, chamber=chamber, html=html, compare=compare, select=select, graphml=graphml)
+        if by:
+            from rollcall_cli.analysis import studies
+
+            study = partial(studies.party_series, self.workspace, Stretch.of(start, end, chamber=chamber), by)
+            return results.Study(*studies.with_files(self.reporter, study, html, output))
         summary, tables = run_analysis(
             self.workspace, self.reporter, compare=compare, top=top, rank_by=rank_by, start=start, end=end,
             select=select, output=output, graphml=graphml,
         )  # fmt: skip
         return results.Analyzed(summary, tables)
+
+    @command
+    def ideal_points(
+        self,
+        *,
+        start: DayOrYear | None = None,
+        end: DayOrYear | None = None,
+        term: str | None = None,
+        chamber: str | None = None,
+        by: opt.By | None = None,
+        issue: str | None = None,
+        right: str | None = None,
+        dimensions: opt.Dimensions = 2,
+        lopsided: opt.Lopsided = opt.LOPSIDED,
+        min_votes: opt.Count = opt.MIN_VOTES,
+        html: PathLike | None = None,
+        output: PathLike | None = None,
+        seed: opt.Seed | None = None,
+        device: opt.Device | None = None,
+    ) -> results.Study:
+        """Place the members from left to right by their votes. The frames are `members` and `rollcalls`."""
+        from rollcall_cli.analysis import studies
+
+        stretch = Stretch.of(start, end, term, chamber)
+        options = studies.ScalingOptions(by, dimensions, right, lopsided, min_votes, seed or 0, device or "auto")
+        study = partial(studies.ideal_points, self.workspace, self.reporter, stretch, issue, options)
+        return results.Study(*studies.with_files(self.reporter, study, html, output))
+
+    @command
+    def network(
+        self,
+        *,
+        member: str | None = None,
+        top: opt.Count = 10,
+        html: PathLike | None = None,
+        output: PathLike | None = None,
+    ) -> results.Study:
+        """Read the influence graph. The frames are `members` and `blocs`, or for a member `neighbors` and `across`."""
+        from rollcall_cli.analysis import studies
+
+        study = partial(studies.network, self.workspace, self.reporter, member, top)
+        return results.Study(*studies.with_files(self.reporter, study, html, output))
 
     @command
     def report(self, *, output: PathLike = "rollcall-report.html") -> Result:
@@ -797,12 +852,31 @@ class Project:
         return Result(summary)
 
     @command
-    def table(self, name: str) -> "pl.DataFrame":
-        """Return any table that `export` writes, such as "ballots" or "predictions"."""
-        return export.scan_table(name, [require(self.workspace, export.stage_of(name))]).collect()
+    def table(
+        self,
+        name: str,
+        *,
+        start: DayOrYear | None = None,
+        end: DayOrYear | None = None,
+        term: str | None = None,
+        chamber: str | None = None,
+    ) -> "pl.DataFrame":
+        """Return any table that `export` writes, such as "ballots" or "predictions". The options are for "matrix"."""
+        stretch = Stretch.of(start, end, term, chamber)
+        return export.scan_table(name, [require(self.workspace, export.stage_of(name))], stretch).collect()
 
     @command
-    def export(self, table: str, *, output: PathLike, artifact: str | None = None) -> Result:
+    def export(
+        self,
+        table: str,
+        *,
+        output: PathLike,
+        artifact: str | None = None,
+        start: DayOrYear | None = None,
+        end: DayOrYear | None = None,
+        term: str | None = None,
+        chamber: str | None = None,
+    ) -> Result:
         """Write a table of the corpus or of a stage to a file."""
         stage, path = export.stage_of(table), Path(output)
         export.check_format(path)
@@ -811,7 +885,7 @@ class Project:
         else:
             lineages = upkeep.lineages(self.workspace, self.reporter, artifact)
             chosen = export.artifacts_with_table(table, artifact, lineages)
-        rows = export.export_table(table, path, chosen)
+        rows = export.export_table(table, path, chosen, Stretch.of(start, end, term, chamber))
         conditional = any(found.summary.get("conditional") for found in chosen)
         return Result({"table": table, "output": str(path), "rows": rows, "conditional": conditional})
 

@@ -190,6 +190,28 @@ class Analyzed(Result):
 
 
 @dataclass(repr=False)
+class Study(Result):
+    """A study of a chamber. Each table is an attribute, as a frame. A notebook shows the page."""
+
+    tables: dict[str, pl.DataFrame]
+    page: Callable[[], str]
+
+    def to_dict(self) -> dict[str, Any]:
+        rows = {name: table.to_dicts() for name, table in self.tables.items()}
+        return json.loads(json.dumps(self.summary | rows, default=str))  # Its rows hold dates.
+
+    def __getattr__(self, name: str) -> Any:
+        tables = vars(self).get("tables", {})
+        return tables[name] if name in tables else super().__getattr__(name)
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self.tables]
+
+    def _repr_html_(self) -> str:
+        return _in_iframe(self.page(), "Study of a chamber")
+
+
+@dataclass(repr=False)
 class BillSearch(Result):
     """`bills` has every match, best first, whatever `top` is."""
 
@@ -243,10 +265,10 @@ def _frame(rows: list[dict[str, Any]], columns: str = "") -> pl.DataFrame:
     return frame.hstack([pl.Series(name, [None] * len(rows)) for name in columns.split() if name not in frame])
 
 
-def _in_iframe(page: str) -> str:
+def _in_iframe(page: str, title: str = "Whip count") -> str:
     """A page has styles and scripts of its own, which must not reach the notebook's."""
     style = "width:100%;height:44rem;border:0"
-    return f'<iframe title="Whip count" style="{style}" srcdoc="{html.escape(page)}"></iframe>'
+    return f'<iframe title="{title}" style="{style}" srcdoc="{html.escape(page)}"></iframe>'
 
 
 @dataclass(repr=False)

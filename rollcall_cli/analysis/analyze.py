@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from rollcall_cli.analysis.scaling.estimate import quick_scores, usual_right
 from rollcall_cli.analysis.subjects import bill_subjects
 from rollcall_cli.data.as_of import build_view, reveal
 from rollcall_cli.data.corpus import Corpus
@@ -20,7 +21,6 @@ from rollcall_cli.evaluation.analyses.record import Record, enough_votes, record
 from rollcall_cli.evaluation.scoring import baseline_rankings
 from rollcall_cli.graphs.influence import agreement, agreement_counts, influence
 from rollcall_cli.options import InfluenceOptions, Selection
-from rollcall_cli.papers.ideal_points import fit_ideal_points
 from rollcall_cli.progress import SILENT, Reporter
 from rollcall_cli.sources.linking.lookup import find_member
 from rollcall_cli.stages.common.ballot_tables import ranking_of
@@ -48,16 +48,15 @@ class Analysis:
         return deviation.party_cohesion(self.record)
 
     @cached_property
-    def ideal_points(self) -> tuple[np.ndarray, str]:
-        """The members' positions in one dimension, and the party at the positive end."""
-        positions = fit_ideal_points(self.record.choices, 1)[0][:, 0]
-        party, sign = deviation.polarity(self.record, positions)
-        return sign * positions, party
+    def ideal_points(self) -> tuple[np.ndarray, np.ndarray]:
+        """The members' positions in one dimension, and who was moved outwards for voting no from the far end."""
+        right = self.record.parties.index(usual_right(self.record))
+        return quick_scores(self.record, (self.record.party == right).any(axis=0))
 
     @cached_property
     def members(self) -> pl.DataFrame:
         """A row for each column of the record."""
-        table = deviation.member_deviation(self.record).hstack(deviation.ideology(self.record, self.ideal_points[0]))
+        table = deviation.member_deviation(self.record).hstack(deviation.ideology(self.record, *self.ideal_points))
         if self.forecast is None:
             return table
         return table.with_columns(neighbors=self._neighbors()).hstack(forecasts.member_accuracy(self.forecast))
@@ -88,7 +87,7 @@ class Analysis:
             "synthetic": is_sample(self.artifacts["ingest"]),
             "ranked_by": "yea-nay" if self.basis else "three-class",
             "fewest_ballots": enough_votes(len(dates)),
-            "positive_party": None if self.ideal_points[1] == UNKNOWN_PARTY else self.ideal_points[1],
+            "positive_party": None if (right := usual_right(self.record)) == UNKNOWN_PARTY else right,
         }
 
     def summary(self, top: int) -> dict[str, Any]:

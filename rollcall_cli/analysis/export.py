@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from rollcall_cli.analysis.stretch import Stretch
 from rollcall_cli.errors import RollcallError, UsageError
 from rollcall_cli.files.frames import PathLike
 from rollcall_cli.progress import Reporter
@@ -21,6 +23,7 @@ _CORPUS = (
 )  # fmt: skip
 # Each table's name leads to its stage and its file. A table named for a stage is one that `--from` takes back.
 TABLES = {name: ("ingest", name) for name in _CORPUS} | {
+    "matrix": ("ingest", "ballots"),
     "split": ("split", "agenda"),
     "influence": ("influence", "edges"),
     "embed-bills": ("embed-bills", "bills"),
@@ -33,6 +36,8 @@ TABLES = {name: ("ingest", name) for name in _CORPUS} | {
     "topics": ("topics", "assignments"),
     "classify": ("classify", "predictions"),
 }
+_FORMULA = r"\s*[=+\-@]|[\t\r]"  # how the text that a spreadsheet would run begins
+_EVERYTHING = Stretch()
 FORMATS = (".csv", ".json", ".jsonl", ".parquet")
 
 
@@ -42,10 +47,17 @@ def stage_of(name: str) -> str:
     return TABLES[name][0]
 
 
-def scan_table(name: str, artifacts: Sequence[Artifact]) -> pl.LazyFrame:
+def scan_table(name: str, artifacts: Sequence[Artifact], stretch: Stretch = _EVERYTHING) -> pl.LazyFrame:
     """Return the tables of these artifacts, one after another."""
     import polars as pl
 
+    if name == "matrix":
+        from rollcall_cli.analysis.matrix import vote_matrix
+        from rollcall_cli.stages.common.loading import load_corpus
+
+        return vote_matrix(load_corpus(artifacts[-1]), stretch).lazy()
+    if stretch != _EVERYTHING:
+        raise UsageError("--start, --end, --term and --chamber go only with the table `matrix`.")
     stage, file = TABLES[name]
     if not all(artifact.has(f"{file}.parquet") for artifact in artifacts):
         raise RollcallError(f"This {stage} artifact was made without the table {name}. Run `rollcall {stage}` again.")
@@ -56,10 +68,10 @@ def scan_table(name: str, artifacts: Sequence[Artifact]) -> pl.LazyFrame:
     return table
 
 
-def export_table(name: str, path: Path, artifacts: Sequence[Artifact]) -> int:
+def export_table(name: str, path: Path, artifacts: Sequence[Artifact], stretch: Stretch) -> int:
     import polars as pl
 
-    write_table(table := scan_table(name, artifacts), path)
+    write_table(table := scan_table(name, artifacts, stretch), path)
     return table.select(pl.len()).collect().item()
 
 
@@ -142,4 +154,5 @@ def for_csv(table: pl.LazyFrame) -> pl.LazyFrame:
     import polars.selectors as cs
 
     flat = table.with_columns(cs.list().list.join("; "), cs.categorical().cast(pl.String))
-    return flat.with_columns(cs.string().str.replace(r"^(\s*[=+\-@]|[\t\r])", "'${1}"))
+    flat = flat.with_columns(cs.string().str.replace(f"^({_FORMULA})", "'${1}"))
+    return flat.rename(lambda heading: "'" + heading if re.match(_FORMULA, heading) else heading)

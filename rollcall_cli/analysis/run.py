@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rollcall_cli.analysis.export import write_table
+from rollcall_cli.analysis.stretch import Stretch
 from rollcall_cli.errors import UsageError
 from rollcall_cli.files.frames import PathLike
 from rollcall_cli.options import Selection
@@ -34,9 +35,8 @@ def run_analysis(
     graphml: PathLike | None,
 ) -> tuple[dict[str, Any], Callable[[], dict[str, pl.DataFrame]]]:
     """Return the summary, and a function that makes the full tables."""
-    first, last = _day("--start", start, "01-01"), _day("--end", end, "12-31")
-    if first and last and first > last:
-        raise UsageError(f"--start {first} is after --end {last}.")
+    stretch = Stretch.of(start, end)
+    first, last = stretch.start, stretch.end
     if compare and len(compare) != 2:
         raise UsageError(f"--compare cannot be {compare!r}. Give two members.")
     if output and Path(output) == STDOUT:
@@ -80,11 +80,12 @@ def run_analysis(
     return summary, tables
 
 
-def _day(flag: str, given: str | int | dt.date | None, day_of_year: str) -> dt.date | None:
-    if given is None:
-        return None
-    text = str(given)
-    try:
-        return dt.date.fromisoformat(f"{text}-{day_of_year}" if len(text) == 4 else text)
-    except ValueError as error:
-        raise UsageError(f"{flag} cannot be {text!r}. Write a year, or a day as YYYY-MM-DD.") from error
+def check_series_options(by: str | None, **given: object) -> None:
+    """Refuse the options of `analyze` that only a series takes, or that a series does not take."""
+    for name in ("compare", "select", "graphml") if by else ("chamber", "html"):
+        if given[name] is not None:
+            raise UsageError(
+                f"--{name} does not go with --by, which counts every roll call of the whole chamber."
+                if by
+                else f"--{name} goes with --by year or --by term."
+            )

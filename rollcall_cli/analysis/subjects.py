@@ -5,6 +5,7 @@ from contextlib import suppress
 import polars as pl
 
 from rollcall_cli.data.corpus import Corpus
+from rollcall_cli.errors import RollcallError
 from rollcall_cli.progress import Reporter
 from rollcall_cli.workspace.artifact import Artifact, DamagedError
 from rollcall_cli.workspace.engine import stale_because
@@ -61,3 +62,34 @@ def _latest_first(workspace: Workspace, stage: str) -> list[Artifact]:
             with suppress(DamagedError):  # only a damaged current artifact is an error
                 earlier.append(workspace.open(stage, version))
     return [current, *sorted(earlier, key=lambda artifact: -artifact.path.stat().st_mtime_ns)]
+
+
+def on_issue(rollcalls: pl.DataFrame, subjects: pl.DataFrame, wanted: str) -> tuple[str, pl.DataFrame]:
+    """Return the policy area or topic that `wanted` names, and the roll calls on its bills.
+
+    A whole name or a topic's number is taken before a part of a name, and a policy area before a topic.
+    """
+    voted = subjects.join(rollcalls, on="bill_id", how="semi").sort("bill_id")
+    typed = wanted.strip().lower()
+    area, topic = pl.col("policy_area"), pl.format("topic {}: {}", "topic", "label")
+    tests = (
+        (area, area.str.to_lowercase() == typed),
+        (topic, pl.col("topic").cast(pl.String) == typed.removeprefix("topic").strip()),
+        (area, area.str.to_lowercase().str.contains(typed, literal=True)),
+        (topic, pl.col("label").str.to_lowercase().str.contains(typed, literal=True)),
+    )
+    for name, test in tests:
+        found = voted.filter(test).select("bill_id", name=name)
+        names = _distinct(found["name"])
+        if len(names) > 1:
+            raise RollcallError(f"--issue {wanted!r} fits several. Give one of: {'; '.join(names)}.")
+        if names:
+            return names[0], rollcalls.join(found, on="bill_id", how="semi", maintain_order="left")
+    known = [name for column in (area, topic) for name in _distinct(voted.select(column).to_series())]
+    remedy = f"Give one of: {'; '.join(known)}." if known else "They have neither, but `rollcall topics` finds topics."
+    raise RollcallError(f"No bill of these roll calls has the policy area or topic {wanted!r}. {remedy}")
+
+
+def _distinct(names: pl.Series) -> list[str]:
+    """Sources change the letter case of a policy area from one term to the next."""
+    return list({name.lower(): name for name in names.drop_nulls().unique().sort()}.values())

@@ -8,6 +8,7 @@ from typer import Option
 from rollcall_cli import options as opt
 from rollcall_cli.cli import analyze_tables, flags
 from rollcall_cli.cli.common import emit, open_project, takes_stdout
+from rollcall_cli.cli.studies import show_series
 
 
 def analyze(
@@ -37,15 +38,28 @@ def analyze(
     graphml: Annotated[
         Path | None, Option("--graphml", metavar="FILE", help="Also write the influence graph here.")
     ] = None,
+    by: Annotated[
+        opt.By | None,
+        Option(
+            "--by",
+            help="Give party unity, cohesion, polarization and attendance for each year or term instead. It covers the "
+            "whole record unless --start or --end is given.",
+        ),
+    ] = None,
+    chamber: Annotated[
+        str | None, Option("--chamber", metavar="NAME", help="With --by: the chamber (default: the split's).")
+    ] = None,
+    html: Annotated[Path | None, Option("--html", metavar="FILE", help="With --by: also draw the charts here.")] = None,
     workspace: flags.Workspace = None,
     json: flags.Json = False,
     quiet: flags.Quiet = False,
 ) -> None:
     """Show party cohesion, who and what deviates, and whom the model predicts best and worst."""
-    piped = takes_stdout(graphml, json=json)
+    piped = takes_stdout(graphml, html, json=json)
     project = open_project(workspace, quiet)
     result = project.analyze(
-        compare=compare, top=top, rank_by=rank_by, start=start, end=end, select=select, output=output, graphml=graphml
-    )
+        compare=compare, top=top, rank_by=rank_by, start=start, end=end, select=select, output=output, graphml=graphml,
+        by=by, chamber=chamber, html=html,
+    )  # fmt: skip
     if not piped:
-        emit(result, analyze_tables.show_pair if compare else analyze_tables.show, json=json)
+        emit(result, show_series if by else analyze_tables.show_pair if compare else analyze_tables.show, json=json)

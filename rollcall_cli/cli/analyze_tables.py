@@ -9,6 +9,7 @@ from rollcall_cli.sample import INVENTED
 _PARTY_COLUMNS = 3  # the largest; --json and --output have them all
 _GROUPS = {"most_deviant": "The most deviant 5%", "others": "The others", "all": "Everyone"}
 _AGREEMENTS = {"yea_nay": "Both voted yea or nay", "contested": "… on a contested vote", "three_class": "Three classes"}
+_FAR_END = "Far end: votes no from the far end of their side, so the rank is by the votes that split off that end."
 _TACTICAL = "* A nay on failed cloture may be tactical: it lets a leader ask for the vote again."
 
 
@@ -26,13 +27,15 @@ def show(summary: Summary) -> None:
         [
             (
                 _who(m) + (f" *{m['maybe_tactical']}" if m["maybe_tactical"] else ""),
-                *(m["member_id"], m["ballots"], _both(m, "deviation"), percent(m["not_voting"]), m["ideology_rank"]),
+                *(m["member_id"], m["ballots"], _both(m, "deviation"), percent(m["not_voting"]), _ideology(m)),
             )
             for m in members
         ],
     )
     if any(member["maybe_tactical"] for member in members):
         render.say(f"{_TACTICAL} The number counts such nays.")
+    if any(member["far_end"] for member in members):
+        render.say(_FAR_END)
     render.table(
         "Bills on which members deviated most",
         ("Bill", "Last vote", "Deviation", "Policy area", "Title"),
@@ -59,7 +62,7 @@ def show_pair(summary: Summary) -> None:
         ("Ballots", *(m["ballots"] for m in members)),
         ("Not voting", *(percent(m["not_voting"]) for m in members)),
         ("Deviation from party", *(_both(m, "deviation") for m in members)),
-        ("Ideology rank", *(m["ideology_rank"] for m in members)),
+        ("Ideology rank", *(_ideology(m) for m in members)),
     ]
     render.table("Side by side", ("", *names), rows)
     render.table(
@@ -139,7 +142,7 @@ def _show_forecast(forecast: Summary, basis: str) -> None:
             f"The {end} predicted members",
             ("Member", model, *baselines, "Ideology rank", "Deviation rank", "Neighbours"),
             [
-                (_who(m), *accuracies(m), m["ideology_rank"], m[f"deviation_rank{basis}"], m["neighbors"])
+                (_who(m), *accuracies(m), _ideology(m), m[f"deviation_rank{basis}"], m["neighbors"])
                 for m in forecast[end]
             ],
         )
@@ -172,3 +175,8 @@ def _who(member: Summary) -> str:
 
 def _tally(rollcall: Summary) -> str:
     return f"{rollcall['yeas']}-{rollcall['nays']}"
+
+
+def _ideology(member: Summary) -> str | int | None:
+    rank = member["ideology_rank"]
+    return f"{rank} (far end)" if rank and member["far_end"] else rank

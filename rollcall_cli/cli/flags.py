@@ -225,3 +225,11 @@ Scheduler = Annotated[
         rich_help_panel=RARE,
     ),
 ]
+Start = Annotated[
+    str | None, Option("--start", metavar="DATE", help="First day or year (default: the record's first).")
+]
+End = Annotated[str | None, Option("--end", metavar="DATE", help="Last day or year (default: the record's last).")]
+Term = Annotated[str | None, Option("--term", metavar="NAME", help="Only this Congress or session, such as 115.")]
+Tables = Annotated[
+    Path | None, Option("--output", "-o", metavar="DIR", help="Also write the tables here in full, as CSV.")
+]

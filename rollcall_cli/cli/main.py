@@ -35,6 +35,8 @@ GROUPS = {
         "member": ("lookup", "Show a member's record."),
         "vote": ("lookup", "Show a roll call, and who broke with their party."),
         "analyze": ("analyze", "Show cohesion, deviation and surprises."),
+        "ideal-points": ("ideal_points", "Place the members from left to right."),
+        "network": ("network", "Show the blocs, and who votes with whom."),
         "report": ("report", "Write the results as one HTML page."),
         "topics": ("topics", "Discover the topics of bills or of any titled text."),
         "classify": ("classify", "Train or apply a document classifier."),

@@ -49,14 +49,22 @@ def export(
     artifact: Annotated[
         str | None, Option("--artifact", metavar="NAME", help="A kept name or an id (default: the current artifact).")
     ] = None,
+    start: flags.Start = None,
+    end: flags.End = None,
+    term: flags.Term = None,
+    chamber: flags.Chamber = None,
     workspace: flags.Workspace = None,
     json: flags.Json = False,
     quiet: flags.Quiet = False,
 ) -> None:
-    """Write a table of the corpus or of a stage to a file."""
+    """Write a table of the corpus or of a stage to a file.
+
+    `matrix` has a row for each member and a column for each roll call. --start, --end, --term and --chamber choose its
+    roll calls.
+    """
     piped = takes_stdout(output, json=json)
     project = open_project(workspace, quiet)
-    result = project.export(table, output=output, artifact=artifact)
+    result = project.export(table, output=output, artifact=artifact, start=start, end=end, term=term, chamber=chamber)
     if not piped:
         emit(result, _show_export, json=json)
     elif result.conditional:

@@ -41,20 +41,11 @@ def member_deviation(record: Record) -> pl.DataFrame:
     return table.with_columns(maybe_tactical=pl.Series(record.maybe_tactical.sum(axis=0)))
 
 
-def ideology(record: Record, positions: np.ndarray) -> pl.DataFrame:
+def ideology(record: Record, positions: np.ndarray, far_end: np.ndarray) -> pl.DataFrame:
     """Rank the members by their ideal points, from the negative end."""
     votes = np.isin(record.choices, (YEA, NAY)).sum(axis=0)
     point = pl.when(pl.Series(votes >= enough_votes(len(record.choices)))).then(pl.Series(positions))
-    return pl.select(ideal_point=point, ideology_rank=point.rank("min"))
-
-
-def polarity(record: Record, positions: np.ndarray) -> tuple[str, int]:
-    """Return the party to put at the positive end, and the sign that does so.
-
-    The votes cannot tell left from right. Republicans go right by convention; elsewhere the largest party does.
-    """
-    anchor = record.parties.index("R") if "R" in record.parties else record.party_order[0]
-    return record.parties[anchor], -1 if positions[(record.party == anchor).any(axis=0)].sum() < 0 else 1
+    return pl.select(ideal_point=point, ideology_rank=point.rank("min"), far_end=pl.Series(far_end))
 
 
 def bill_deviation(record: Record) -> pl.DataFrame:
