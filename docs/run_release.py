@@ -22,7 +22,8 @@ def parse_commands(page: Path) -> int:
     blocks = re.findall(r"^```sh\n(.*?)^```$", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
     lines = re.findall(r"(?:^|&& |/)rollcall ([^&|>\n]*)", "".join(blocks).replace("\\\n", " "), re.MULTILINE)
     for line in lines:
-        name, *arguments = shlex.split(re.sub(r"^--workspace \S+", "", line), comments=True)
+        # The manual puts optional flags in brackets, and sometimes --workspace before the command's name.
+        name, *arguments = shlex.split(re.sub(r"^--workspace \S+|[][]", "", line), comments=True)
         load_command(name).make_context(name, arguments)
     return len(lines)
 
