@@ -107,6 +107,7 @@ class Project:
         top: int = 10,
         html: PathLike | None = None,
         save: bool = False,
+        model: str | Model | None = None,
         train_years: int | None = None,
         settings: Overrides | None = None,
         seed: int | None = None,
@@ -118,7 +119,9 @@ class Project:
         """
         from rollcall_cli.whip.predict import make_question
 
-        plan = self._plan(chamber=chamber, train_years=train_years, settings=settings, seed=seed, device=device)
+        plan = self._plan(
+            model=model, chamber=chamber, train_years=train_years, settings=settings, seed=seed, device=device
+        )
         warn_of_ignored(plan.options("train"), plan.values, self.reporter)
         question = make_question(
             bill=bill, title=title, text=text, text_file=text_file, sponsor=sponsor, cosponsors=listed(cosponsor),

@@ -155,6 +155,15 @@ def predict(
     top: Annotated[int, Option("--top", metavar="N", help="How many members to call, in each party.")] = 10,
     html: Annotated[Path | None, Option("--html", metavar="FILE", help="Also write the whip count as a page.")] = None,
     save: flags.Save = False,
+    model: Annotated[
+        str | None,
+        Option(
+            "--model",
+            metavar="NAME",
+            help="Count with any model that `train` takes. Its range comes from its past errors (default: forecaster).",
+            rich_help_panel=RARE,
+        ),
+    ] = None,
     train_years: flags.TrainYears = None,
     settings: flags.Settings = None,
     seed: flags.Seed = None,
@@ -178,7 +187,8 @@ def predict(
         mover=mover, chamber=chamber, committee=committee, threshold=threshold, base=base, date=date, assume=assume,
         idea_of=idea_of,
         position=position, pin=pin, pins_are=pins_are, turnout=turnout, roster=roster, member=member, top=top,
-        codes=codes, html=html, save=save, train_years=train_years, settings=settings, seed=seed, device=device,
+        codes=codes, html=html, save=save, model=model, train_years=train_years, settings=settings, seed=seed,
+        device=device,
     )  # fmt: skip
     if piped:
         return

@@ -44,7 +44,7 @@ def show(count: Summary, *, everyone: bool = False) -> None:
         _precedents("The most similar earlier bills", count["similar"])
         _members("Every member's chances", count["members"])
     render.say(f"\n{sentence.data_line(count)}", "dim")
-    if not count["committee"] and count["motion"] in sentence.ON_THE_BILL:
+    if not count["committee"] and count["motion"] in sentence.ON_THE_BILL and sentence.by_forecaster(count):
         render.say(sentence.other_question(count), "dim")
     if not everyone:
         render.say("--all lists every member; --csv, --json and --html FILE save them.", "dim")

@@ -60,9 +60,15 @@ def headline(count: Count) -> str:
         f"{subject} has {odds} chance to pass{room}, with about {count['expected_yeas']:.0f} yeas "
         f"(90% range: {low} to {high}) and {count['votes_needed']} needed, {_premise(count)}."
     )
+    if not by_forecaster(count):
+        sentence += f" The model is {count['model']['name']}."
     if closed := count.get("closed"):
         return f"{_CLOSED[closed].format(bill)} If it came to a vote now, {sentence}"
     return sentence if subject == count["bill_id"] else sentence[0].upper() + sentence[1:]
+
+
+def by_forecaster(count: Count) -> bool:
+    return bool(count["model"]["name"] == "forecaster")
 
 
 def overview(counts: Sequence[Count]) -> str:

@@ -1,6 +1,7 @@
 """Training the forecaster on everything before a day, and asking it about votes on that day."""
 
 import datetime as dt
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -12,6 +13,7 @@ from rollcall_cli.data.as_of import with_upcoming
 from rollcall_cli.data.known import Told
 from rollcall_cli.data.misdated import without_misdated
 from rollcall_cli.data.periods import DAY, choose_period
+from rollcall_cli.data.view import View
 from rollcall_cli.errors import RollcallError, UnknownBillError
 from rollcall_cli.forecaster.evidence import part
 from rollcall_cli.forecaster.forecast import Forecast, forecast
@@ -29,6 +31,7 @@ from rollcall_cli.whip.assuming import Assumption, assumption_for, scheduled_bil
 from rollcall_cli.whip.caveats import cautions, caveats, of_sides
 from rollcall_cli.whip.counting import Ballot, check_told
 from rollcall_cli.whip.drafting import Drafter, Upcoming
+from rollcall_cli.whip.other_models import FORECASTER, ModelCount, OtherModel, model_of
 from rollcall_cli.whip.progress import BillRecords, Progress
 from rollcall_cli.whip.request import Question
 from rollcall_cli.whip.seating import Roster, caucuses
@@ -50,7 +53,7 @@ class Vote:
     assumption: Assumption
     roster: Roster
     seated: pl.DataFrame  # the voters
-    ballot: Ballot | None = field(default=None, repr=False)
+    ballot: Ballot | ModelCount | None = field(default=None, repr=False)
 
     @property
     def bill_id(self) -> str | None:
@@ -73,14 +76,16 @@ class Counter:
     ) -> None:
         self.workspace, self.date, self.ingest = workspace, date, require(workspace, "ingest")
         self.corpus = without_misdated(load_corpus(self.ingest))
-        plan = plan.set("train", model="forecaster").set("split", open_ended=True, test_start=date)
-        plan = plan.set("split", information="live", text="as-of")
+        self.model = model_of(plan)
+        plan = plan.set("train", model=self.model).set("split", open_ended=True, test_start=date)
+        plan = plan.set("split", information="live" if self.model == FORECASTER else "frozen", text="as-of")
         period = choose_period(self.corpus, plan.options("split"))
         # Spelled out, so that all the dates between two roll calls share one model.
         plan = plan.set("split", chamber=period.chamber, test_start=period.test_start)
         plan, self._stage_notes = with_current_options(plan, workspace)
         self._chain = _TellingChain(workspace, self.ingest, plan, reporter)
         self.view = load_view(self._chain.get("split"))
+        self._other = None if self.model == FORECASTER else OtherModel(self._chain, self.corpus, self.view)
         self._drafters = {date: Drafter(self.corpus, self.view, date)}
         self._records = BillRecords(self.corpus, self.view)
         self._waiting: list[Vote] = []
@@ -108,12 +113,16 @@ class Counter:
             return self.prepare(replace(question, motion=motion, schedule=listed.schedule), roster, day)
         progress = self._records.progress(upcoming)
         assumption = assumption_for(question, upcoming, progress)
+        if self._other:
+            assumption = self._other.assumption(question, assumption)
         self._waiting.append(
             Vote(upcoming, progress, assumption, roster, roster.voting_on(upcoming.rollcall["motion"]))
         )
         return self._waiting[-1]
 
     def count(self, vote: Vote, told: Told = _NOTHING, member: str | None = None, top: int = 10) -> dict[str, Any]:
+        if self._other:
+            self._other.check_told(told)
         check_told(told, vote.seated)
         if vote.ballot is None:
             self._forecast(sorted(self._waiting, key=lambda waiting: waiting.day))
@@ -123,25 +132,44 @@ class Counter:
         return vote.ballot.count(told, place, top)
 
     def _forecast(self, votes: list[Vote]) -> None:
-        fit = load_trained(self.trained)[1]
         drafts, rosters = [vote.upcoming.rollcall for vote in votes], [vote.seated for vote in votes]
         view = with_upcoming(self.view, self.corpus, drafts, rosters)
+        if self._other:
+            chances, trained = self._other.forecast(view, drafts, rosters)
+            for vote, row, of_vote in zip(votes, view.test.tolist(), chances, strict=True):
+                seated = _seated(vote, view, row, has_record=view.veteran)
+                about = self._describe(vote, view, row, seated, trained)
+                vote.ballot = ModelCount(self._other, of_vote[view.seated[row]], seated, vote.roster, about)
+            return
+        fit = load_trained(self.trained)[1]
         made = forecast(upcoming_inputs(view, self._stages), fit, part(fit.arrays, "memory"))
         for index, vote in enumerate(votes):
             vote.ballot = self._ballot(vote, made, index)
 
     def _ballot(self, vote: Vote, made: Forecast, index: int) -> Ballot:
-        view, roster, row = made.evidence.view, vote.roster, int(made.evidence.rows[index])
-        seated = vote.seated[np.argsort(view.columns(vote.seated["member_id"]))]
-        seated = seated.select("member_id", "name", "party", "state", "district").with_columns(
-            newcomer=~made.evidence.has_record[index, view.seated[row]]
-        )
-        seated = seated.with_columns(caucus=caucuses(view, row, seated))
-        premise = vote.assumption.premise
-        joint = made.joint(index, premise)
-        asked, precedents = view.agenda.row(row, named=True), similar_bills(made.evidence, row, self._results)
+        view, row, premise = made.evidence.view, int(made.evidence.rows[index]), vote.assumption.premise
+        seated = _seated(vote, view, row, made.evidence.has_record[index])
+        joint = _in_the_room(made.joint(index, premise), seated["member_id"], vote.roster)
+        precedents = similar_bills(made.evidence, row, self._results)
+        notes = [*of_sides(made.unscheduled, row, premise), *fallbacks(made.evidence.inputs, self._stages, row)]
+        about = self._describe(vote, view, row, seated, self._chain.outcomes["train"], notes)
+        return Ballot(made, index, joint, seated, about | {"similar": precedents.drop("row").to_dicts()}, precedents)
+
+    def _describe(
+        self, vote: Vote, view: View, row: int, seated: pl.DataFrame, trained: Outcome, notes: Sequence[str] = ()
+    ) -> dict[str, Any]:
+        """Return the keys of a count that describe the vote and the model. `notes` are the model's own."""
+        asked, roster, premise = view.agenda.row(row, named=True), vote.roster, vote.assumption.premise
         age = None if roster.date is None else max(((self.date or dt.date.today()) - roster.date).days, 0)
-        about = self._about | {
+        return self._about | {
+            "model": {
+                "name": self.model,
+                "artifact": trained.artifact.id,
+                "trained_now": not trained.reused,
+                "first_rollcall": str(self.view.agenda["date"][0]),
+                "last_rollcall": str(self.view.agenda["date"][-1]),
+                "rollcalls": self.view.n_train,
+            },
             "bill_id": vote.bill_id,
             "title": asked["short_title"]
             or asked["title"]
@@ -157,19 +185,17 @@ class Counter:
             "closed": vote.progress.closed,
             "majority": view.parties[view.governing[row]] if view.governing[row] >= 0 else None,
             "roll": {"date": roster.date and str(roster.date), "age_days": age},
-            "similar": precedents.drop("row").to_dicts(),
+            "similar": [],
             "notes": [
                 *cautions(view, row, roster, premise),
-                *of_sides(made.unscheduled, row, premise),
+                *notes,
                 *vote.assumption.notes,
                 *self._stage_notes,
-                *fallbacks(made.evidence.inputs, self._stages, row),
                 *vote.upcoming.notes,
                 *roster.notes,
                 *caveats(view, row, seated, roster, age, self.date),
             ],
         }
-        return Ballot(made, index, _in_the_room(joint, seated["member_id"], roster), seated, about, precedents)
 
     @cached_property
     def _scheduled(self) -> dict[str | None, Question]:
@@ -193,13 +219,6 @@ class Counter:
             "chamber": self.view.period.chamber,
             "synthetic": is_sample(self.ingest),
             "source": self._results["source"].drop_nulls().unique().sort().to_list(),
-            "model": {
-                "artifact": self.trained.id,
-                "trained_now": not self._chain.outcomes["train"].reused,
-                "first_rollcall": str(self.view.agenda["date"][0]),
-                "last_rollcall": str(self.view.agenda["date"][-1]),
-                "rollcalls": self.view.n_train,
-            },
         }
 
     def _person(self, seated: pl.DataFrame, member_id: str | None) -> dict[str, Any] | None:
@@ -209,6 +228,14 @@ class Counter:
             return {name: seated[name][place] for name in _PERSON}
         person = self.corpus.members.filter(member_id=member_id).select(_PERSON).collect().to_dicts()
         return person[0] if person else {"member_id": member_id, "name": member_id, "party": None}
+
+
+def _seated(vote: Vote, view: View, row: int, has_record: np.ndarray) -> pl.DataFrame:
+    """Return the voters in the order of the view's members. `has_record` has an entry for each of those."""
+    seated = vote.seated[np.argsort(view.columns(vote.seated["member_id"]))]
+    seated = seated.select("member_id", "name", "party", "state", "district")
+    seated = seated.with_columns(newcomer=~has_record[view.seated[row]])
+    return seated.with_columns(caucus=caucuses(view, row, seated))
 
 
 def _in_the_room(joint: JointModel, members: pl.Series, roster: Roster) -> JointModel:

@@ -15,6 +15,7 @@ from rollcall_cli.stages.common.loading import load_corpus
 from rollcall_cli.stages.common.upcoming_inputs import TABLES
 from rollcall_cli.stages.plan import Plan
 from rollcall_cli.whip import ledger, request
+from rollcall_cli.whip.other_models import FORECASTER, model_of, with_training_options
 from rollcall_cli.whip.pins import Positions, parse_positions
 from rollcall_cli.whip.session import Session
 from rollcall_cli.whip.user_tables import read_bills, read_pins, read_seating
@@ -176,9 +177,12 @@ class Predictor:
         return {"entries": rows, "scores": scores, "pending": pending, "damaged": list(map(str, damaged))}
 
     def _session(self, workspace: Workspace, plan: Plan, date: dt.date | None) -> Session:
+        if model_of(plan) != FORECASTER:
+            plan = with_training_options(plan, workspace, self._reporter)
         stages = [pointers(workspace).get(stage) for stage in TABLES]
         key = (workspace.root.absolute(), require(workspace, "ingest").link, stages, plan, date, ledger.now().date())
-        if self._last is None or self._last[0] != key or self._last[1].collected():
+        # Nothing can tell whether a Python object has changed since the last count, so it is fitted again.
+        if self._last is None or plan.own is not None or self._last[0] != key or self._last[1].collected():
             self._last = key, Session(workspace, plan, date, self._reporter)
         return self._last[1]
 

@@ -54,6 +54,11 @@ def test_the_plug_in_of_release_0_1_0_works_unchanged(cli, install):
     assert cli.json("run", EXAMPLE / "minutes.csv", "--model", "habit")["model"] == "habit"
 
 
+def test_a_plug_in_counts_a_bill(ingested, council):
+    count = ingested.json("predict", "--bill", "AB 5", "--model", "habit")
+    assert count["model"]["name"] == "habit" and count["interval"][0] < count["expected_yeas"] < count["interval"][1]
+
+
 def test_the_example_adds_a_format_and_a_model(cli, council):
     assert cli.json("ingest", EXAMPLE / "minutes.csv")["choices"] == {"yea": 17, "nay": 7, "not_voting": 0}
     cli("run", "--model", "habit", "--test-year", 2024)

@@ -47,7 +47,13 @@ def forecast():
         "calls": [{"party": "Large", "line": "yea", "members": [members[1] | {"reason": "Voted nay on hb4."}]}],
         "similar": [],
         "notes": ["The roll is old.", "Caution: orchards are new."],
-        "model": {"artifact": "0" * 12, "rollcalls": 9, "first_rollcall": "2023-01-02", "last_rollcall": "2024-01-02"},
+        "model": {
+            "name": "forecaster",
+            "artifact": "0" * 12,
+            "rollcalls": 9,
+            "first_rollcall": "2023-01-02",
+            "last_rollcall": "2024-01-02",
+        },
     }
 
 

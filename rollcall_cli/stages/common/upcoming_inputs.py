@@ -12,6 +12,7 @@ from rollcall_cli.graphs.similarity import centered, nearest
 from rollcall_cli.models.protocol import Inputs
 from rollcall_cli.stages.plan import Plan, make_options
 from rollcall_cli.stages.remembered import last_options
+from rollcall_cli.stages.unused_options import stages_read
 from rollcall_cli.text.keywords import Embedder
 from rollcall_cli.text.vectors import WordVectors
 from rollcall_cli.workspace.artifact import Artifact
@@ -23,9 +24,11 @@ TABLES = {"influence": "edges", "embed-bills": "bills", "similarity": "edges"}
 
 
 def with_current_options(plan: Plan, workspace: Workspace) -> tuple[Plan, list[str]]:
-    """Give those stages the options that they last ran with. Return the plan, and a note on each that is unusual."""
-    notes = []
+    """Give the model's stages the options that they last ran with. Return the plan, and a note on each unusual one."""
+    notes, read = [], stages_read(plan.options("train"))
     for stage, table in TABLES.items():
+        if stage not in read:
+            continue
         last, asked = last_options(workspace, stage), plan.values.get(stage, {})
         seed = {"seed": asked["seed"]} if "seed" in asked else {}
         if (source := last.pop("source", None)) and asked == seed:
