@@ -128,7 +128,7 @@ class ForecasterSettings(UnscheduledSettings):
     """As evidence about other members, a lean counts as this much of a firm position."""
     ally_variance: Positive = 1.5
     """How far members who break ranks together stray from their forecasts, as a variance in log odds."""
-    graph_share: Share = 0.4
+    graph_share: Share = 0.3
     """The influence graph has this share in deciding who those are. Votes on similar questions have the rest."""
     ally_votes: Count = 400
     """So many of the most similar earlier votes are read for that."""

@@ -12,7 +12,6 @@ from rollcall_cli.graphs.influence import (
     agreement_counts,
     beyond_party,
     influence,
-    relative_weights,
 )
 from rollcall_cli.options import InfluenceOptions
 from rollcall_cli.stages.common.loading import load_view
@@ -29,11 +28,10 @@ def build(job: Job[InfluenceOptions]) -> dict[str, Any]:
     score = agreement(same, shared)
     if options.source:
         carried = carried_table(options.source, job.workspace, "influence")
-        weight = _read(options.source, view) if carried is None else _within(carried, view)
-        tie = relative_weights(weight)
+        weight, beyond = _read(options.source, view) if carried is None else _within(carried, view)
     else:
         weight = influence(score, options.n, options.k)
-        tie = relative_weights(weight) * beyond_party(view.choices[: view.settled], view.party[: view.settled])
+        beyond = beyond_party(view.choices[: view.settled], view.party[: view.settled])
     first, second = np.nonzero(np.triu(weight, 1))
     same_position, both_voted = agreement_counts(choices, positions_only=True)
     edges = pl.DataFrame(
@@ -41,7 +39,7 @@ def build(job: Job[InfluenceOptions]) -> dict[str, Any]:
             "member_a": view.members["member_id"].gather(first),
             "member_b": view.members["member_id"].gather(second),
             "weight": weight[first, second],
-            "tie": tie[first, second],
+            "beyond_party": beyond[first, second].astype(float),
             "agreement": score[first, second],
             "shared": shared[first, second].astype(np.int32),
             "agreement_yea_nay": (100 * same_position.astype(float) / np.maximum(both_voted, 1))[first, second],
@@ -72,15 +70,16 @@ def build(job: Job[InfluenceOptions]) -> dict[str, Any]:
     }
 
 
-def _within(table: pl.DataFrame, view: View) -> np.ndarray:
+def _within(table: pl.DataFrame, view: View) -> tuple[np.ndarray, np.ndarray]:
     """Keep the pairs of another split's table who both sat in this one."""
     first, second = view.columns(table["member_a"]), view.columns(table["member_b"])
-    kept, weight = (first >= 0) & (second >= 0), np.zeros((view.members.height,) * 2)
-    weight[first[kept], second[kept]] = table["weight"].to_numpy()[kept]
-    return weight + weight.T
+    kept, matrices = (first >= 0) & (second >= 0), np.zeros((2, view.members.height, view.members.height))
+    for matrix, column in zip(matrices, ("weight", "beyond_party"), strict=True):
+        matrix[first[kept], second[kept]] = table[column].to_numpy()[kept] if column in table else 1
+    return matrices[0] + matrices[0].T, matrices[1] + matrices[1].T
 
 
-def _read(path: str, view: View) -> np.ndarray:
+def _read(path: str, view: View) -> tuple[np.ndarray, np.ndarray]:
     from rollcall_cli.stages.common.user_table import UserTable
 
     ends = ("member_a", "member_b")
@@ -92,4 +91,7 @@ def _read(path: str, view: View) -> np.ndarray:
     weight = np.zeros((view.members.height,) * 2)
     weight[first, second] = weight[second, first] = given
     table.refuse(weight[first, second] != given, ends, "has another weight in the other direction. Keep one row")
-    return weight
+    beyond = np.ones_like(weight)
+    if "beyond_party" in table.rows:
+        beyond[first, second] = beyond[second, first] = table.numbers("beyond_party", low=-1, high=1)
+    return weight, beyond

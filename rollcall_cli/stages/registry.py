@@ -72,7 +72,7 @@ STAGES: dict[str, Stage] = {
     for stage in (
         Stage("ingest", 6, IngestOptions, lambda o, get: (), _ingested),
         Stage("split", 7, opt.SplitOptions, lambda o, get: ("ingest",)),
-        _swappable("influence", 2, opt.InfluenceOptions, lambda o, get: ("split",)),
+        _swappable("influence", 3, opt.InfluenceOptions, lambda o, get: ("split",)),
         _swappable("embed-bills", 2, opt.EmbedOptions, lambda o, get: ("split",), lambda o: local(o.vectors)),
         _swappable("similarity", 2, opt.SimilarityOptions, lambda o, get: ("embed-bills",)),
         Stage("train", 7, opt.TrainOptions, lambda o, get: ("split", *reads(o)), lambda o: local(o.encoder)),

@@ -104,11 +104,11 @@ def view_tables(split: Artifact) -> dict[str, pl.DataFrame]:
 
 
 def influence_edges(influence: Artifact) -> pl.DataFrame:
-    """Return the graph's pairs. An older graph did not measure ties, so its weights stand in for them."""
+    """Return the graph's pairs. An older graph did not measure agreement beyond party, so it counts in full."""
     import polars as pl
 
     edges = influence.table("edges")
-    return edges if "tie" in edges else edges.with_columns(tie=pl.col("weight") / pl.col("weight").max())
+    return edges if "beyond_party" in edges else edges.with_columns(beyond_party=pl.lit(1.0))
 
 
 def purpose_vectors(embedded: Artifact) -> np.ndarray | None:

@@ -13,7 +13,7 @@ from hypothesis.extra.numpy import arrays
 from rollcall_cli.data.view import positions
 from rollcall_cli.graphs.cooccurrence import shared_keywords
 from rollcall_cli.graphs.cosponsorship import cosponsorship
-from rollcall_cli.graphs.influence import agreement, agreement_counts, influence
+from rollcall_cli.graphs.influence import agreement, agreement_counts, beyond_party, influence, relative_weights
 from rollcall_cli.graphs.similarity import nearest
 
 Y, N, A, OUT = 0, 1, 2, -1
@@ -62,3 +62,13 @@ def test_keyword_graph_leads_to_training_bills_on_other_measures():
     edges = shared_keywords(keywords, np.arange(5), np.arange(3), measure=np.array([0, 1, 0, 2, 3]))
     found = dict(zip(zip(edges.source, edges.target, strict=True), edges.weight, strict=True))
     assert found == {(0, 1): 2, (1, 0): 2, (1, 2): 1, (2, 1): 1, (3, 0): 1, (3, 1): 2, (4, 1): 1}
+
+
+def test_agreement_beyond_party_is_among_those_who_break_ranks_together():
+    # Members 0 and 1 leave their party together, and member 2 on other days. All six agree most of the time.
+    choices = np.zeros((40, 6), np.int8)
+    choices[:8, :2], choices[8:16, 2] = 1, 1
+    beyond = beyond_party(choices, np.zeros_like(choices))
+    assert beyond[0, 1] > 0.7 and beyond[0, 2] < 0 and beyond[0, 3] < 0
+    # Member 0's heaviest edge is 16 and member 2's is 1, so theirs is sqrt(1 / sqrt(16 x 1)).
+    assert relative_weights(np.array([[0, 16, 1], [16, 0, 0], [1, 0, 0.0]]))[0].tolist() == [0, 1, 0.5]

@@ -83,4 +83,4 @@ def test_a_workspace_of_da90afe_opens_whole(cli):
     hits = cast["predicted"] == cast["choice"].replace(["absent", "present"], "not_voting")
     assert hits.mean() == pytest.approx(Workspace(cli.workspace).current("evaluate").summary["accuracy"])
     assert cli.json("run")["accuracy"] == pytest.approx(hits.mean(), abs=0.03)
-    assert cli.json("split")["parts"]["test"]["ballots"] == 3180  # the corpus is whole, too
+    assert cli.json("split", "--test-year", 2023)["parts"]["test"]["ballots"] == 3180  # the corpus is whole, too

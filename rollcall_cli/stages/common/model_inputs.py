@@ -9,6 +9,7 @@ import numpy as np
 from rollcall_cli import plugins
 from rollcall_cli.data.view import positions
 from rollcall_cli.errors import RollcallError
+from rollcall_cli.graphs.influence import relative_weights
 from rollcall_cli.graphs.similarity import Edges
 from rollcall_cli.models.catalog import OWN
 from rollcall_cli.models.protocol import Fit, Inputs, VoteModel, load_model
@@ -34,7 +35,8 @@ def load_inputs(artifacts: Mapping[str, Artifact], *, live: bool = False) -> Inp
         first, second = view.columns(pairs["member_a"]), view.columns(pairs["member_b"])
         influence, ties = np.zeros((2, view.members.height, view.members.height))
         influence[first, second] = influence[second, first] = pairs["weight"].to_numpy()
-        ties[first, second] = ties[second, first] = pairs["tie"].to_numpy()
+        ties[first, second] = ties[second, first] = pairs["beyond_party"].to_numpy()
+        ties *= relative_weights(influence)
     if embedded := artifacts.get("embed-bills"):
         words = WordVectors(embedded.table("words")["word"].to_list(), embedded.arrays("words")["vectors"])
         bill_vectors = embedded.table("bills")["vector"].to_numpy()
