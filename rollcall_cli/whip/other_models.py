@@ -103,6 +103,9 @@ class OtherModel:
 
         `view` has the drafts and their rosters as its test period. The same votes reuse their artifacts.
         """
+        # Drafts share one stand-in id, and the stages' tables need each roll call to have its own.
+        ids = [*view.agenda["rollcall_id"][: view.n_train], *(f"(upcoming {n})" for n in range(len(drafts)))]
+        view = replace(view, agenda=view.agenda.with_columns(rollcall_id=pl.Series(ids)))
         known = self._chain.get("split")
         asked = msgspec.to_builtins([known.link, list(drafts), [roster.rows() for roster in rosters]])
         recipe = msgspec.structs.replace(known.manifest.recipe, files=[hash_value(asked)])

@@ -67,6 +67,15 @@ def test_an_object_gives_its_own_chances_and_is_judged_out_of_sample(sample):
     assert project.predict("ab68-2023", date="2023-10-31", model=model).expected_yeas == pytest.approx(15)
 
 
+def test_many_votes_at_once_are_counted_as_each_alone(sample):
+    project, motions = Project(sample.workspace), ["passage", "recommit"]
+    together = project.predict(file={"bill_id": ["ab68-2023"] * 2, "motion": motions}, model="party-rule")["forecasts"]
+    alone = [project.predict("ab68-2023", motion=motion, model="party-rule") for motion in motions]
+    for key in ("expected_yeas", "interval", "p_pass"):
+        assert [count[key] for count in together] == [count[key] for count in alone]
+    assert alone[0].p_pass > alone[1].p_pass
+
+
 def test_a_pin_sets_its_own_member_alone(sample):
     project = Project(sample.workspace)
     pins = {"M01": "nay", "M02": "absent", "M03": "lean yea"}
