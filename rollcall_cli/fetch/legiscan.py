@@ -90,7 +90,7 @@ class LegiScan:
         self._listed: dict[str, _Listed] = {}
 
     def sessions(self, state: str, years: range | None) -> list[Remote]:
-        """The sessions that touch those years, or the last six years that LegiScan has."""
+        """Return the sessions that touch those years, or the last six years that LegiScan has."""
         try:
             answer = self._downloader.persist(state, lambda: self._ask(op="getDatasetList", state=state))
         except DownloadError as error:

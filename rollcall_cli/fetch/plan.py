@@ -108,7 +108,7 @@ def monday_of(day: dt.date) -> dt.date:
 
 
 def plan_schedule(day: dt.date, addresses: Addresses, *, needed: bool = True) -> Remote:
-    """The House's floor schedule for the week of that day."""
+    """Return the House's floor schedule for the week of that day."""
     monday = monday_of(day)
     return Remote(
         "schedule",

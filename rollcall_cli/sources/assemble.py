@@ -27,7 +27,10 @@ from rollcall_cli.sources.terms import roster_terms, sitting_or_elected, with_te
 
 
 def assemble(collector: Collector, named: dict[str, str]) -> Corpus:
-    """`named` is the user's map from written names to member ids."""
+    """Identify the people, keep each bill, roll call and ballot once, and link them to each other.
+
+    `named` is the user's map from written names to member ids.
+    """
     report = collector.report
     mentions = list(collector.mentions)
     directory = Directory(collector.people, mentions, named)
@@ -38,10 +41,11 @@ def assemble(collector: Collector, named: dict[str, str]) -> Corpus:
     member_of = pl.Series([number_of[key] for key in directory.keys], dtype=pl.UInt32)
     member_ids = pl.Series(members, dtype=pl.String)
 
-    of_bills = IngestReport()  # kept apart, so that the report's order does not depend on which thread is quicker
-    collector.packed_bills.append(pack(collector.bills, of_bills))
+    # The bills have a report of their own, so that the order of remarks does not depend on the quicker thread.
+    bills_report = IngestReport()
+    collector.packed_bills.append(pack(collector.bills, bills_report))
     with ThreadPoolExecutor(1) as pool:
-        joined = pool.submit(bill_tables, collector.packed_bills, member_of, member_ids, of_bills)
+        joined = pool.submit(bill_tables, collector.packed_bills, member_of, member_ids, bills_report)
         choice_of = pl.Series([CHOICES.index(choice) for _, choice in collector.values], dtype=pl.UInt8)
         ballots = by_seat(collector.ballots(), member_of, choice_of)
         collector.forget_ballots()
@@ -50,7 +54,7 @@ def assemble(collector: Collector, named: dict[str, str]) -> Corpus:
         rollcalls = [collector.rollcalls[index] for index in kept]
         ballots, bounds = _in_order(ballots, kept)
     tables = joined.result()
-    report.extend(of_bills)
+    report.extend(bills_report)
     collector.packed_bills.clear()
     renamed = {old: members[member_of[mention]] for old, mention in collector.earlier_members.items()}
     if collector.earlier_bills:
@@ -91,7 +95,7 @@ def assemble(collector: Collector, named: dict[str, str]) -> Corpus:
 
 
 def _in_order(ballots: pl.DataFrame, kept: list[int]) -> tuple[pl.DataFrame, np.ndarray]:
-    """The kept roll calls' ballots, renumbered in that order, and the row where each roll call starts."""
+    """Return the kept roll calls' ballots, renumbered in that order, and the row where each roll call starts."""
     rows, sizes = runs_in_order(ballots["rollcall"].to_numpy(), np.array(kept, dtype=np.uint32))
     bounds = np.concatenate([[0], np.cumsum(sizes)])
     position = np.repeat(np.arange(len(kept), dtype=np.uint32), sizes)
@@ -157,7 +161,7 @@ def _report_identities(
 def _parties(
     ballots: pl.DataFrame, rollcalls: list[RollCall], directory: Directory, mentions: list[Mention]
 ) -> pl.Series:
-    """The party written on each ballot, or else the roster's for that day."""
+    """Return the party written on each ballot, or else the roster's for that day."""
     people = [directory.people[key] for key in directory.keys]
     dated = [not m.party and len({s.party for s in p.service}) > 1 for m, p in zip(mentions, people, strict=True)]
     usual = [m.party or directory.roster_party.get(key) for m, key in zip(mentions, directory.keys, strict=True)]
@@ -182,7 +186,7 @@ def _rollcall_table(rollcalls: list[RollCall]) -> pl.DataFrame:
 
 
 def _stretches(ballots: pl.DataFrame, rollcalls: pl.DataFrame, member_ids: pl.Series) -> pl.DataFrame:
-    """The first and last day of each mention's ballots in a chamber, term and party, the latest last."""
+    """Return the first and last day of each mention's ballots in a chamber, term and party, the latest last."""
     where = ("chamber", "term", "committee")
     wrong = pl.col("rollcall_id").is_in(misdated(rollcalls.lazy())["rollcall_id"].implode())
     # A wrong date must not stretch anyone's term, so the date of the next roll call stands in for it.
@@ -230,7 +234,7 @@ def _committee_table(collector: Collector, member_of: pl.Series, renamed: dict[s
 def _member_table(
     directory: Directory, tables: dict[str, pl.DataFrame], stretches: pl.DataFrame, seated: pl.Series
 ) -> pl.DataFrame:
-    """Those who vote, sponsor, move something or hold a seat, each with the party of their latest ballot."""
+    """Return those who vote, sponsor, move something or hold a seat, each with the party of their latest ballot."""
     party = dict(stretches.drop_nulls("party").select("member_id", "party").rows())
     # One who moved to the other chamber left their district behind.
     latest = tables["terms"].filter(pl.col("chamber") == pl.col("chamber").last().over("member_id"))
@@ -256,7 +260,7 @@ def _member_table(
 
 
 def _alias_table(directory: Directory) -> pl.DataFrame:
-    """Every known id, of idle people too, so that `--add` needs no second look at the crosswalk."""
+    """Return every known id, of idle people too, so that `--add` needs no second look at the crosswalk."""
     known = {key: key for key in directory.people} | directory.aliases
     rows = sorted((*alias, directory.member_ids[key]) for alias, key in known.items())
     return pl.DataFrame(rows, SCHEMAS["aliases"], orient="row")

@@ -5,20 +5,19 @@ import zlib
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
 from itertools import chain, repeat
 from pathlib import Path
 
 from rollcall_cli.files.archives import Unpacker, check_total
 from rollcall_cli.progress import SILENT, Reporter
+from rollcall_cli.sources.batch_cache import Batch, CacheEntry
 from rollcall_cli.sources.collector import Collector
 from rollcall_cli.sources.detect import Dispatcher
-from rollcall_cli.sources.detect_tables import Unrecognised, Waiting
+from rollcall_cli.sources.detect_tables import Unrecognised
 from rollcall_cli.sources.options import ReadOptions
-from rollcall_cli.sources.shelf import Shelf
 from rollcall_cli.workspace.cache import Cache
 
-# In rough unpacked bytes. Starting processes costs about as much as reading four batches.
+# These sizes are rough counts of unpacked bytes. Starting processes costs about as much as reading four batches.
 BATCH_BYTES = 15_000_000
 FEWEST_PARALLEL_BYTES = 180_000_000
 FEWEST_CACHED_BYTES = 1_000_000
@@ -28,16 +27,8 @@ _SPARE_ENTRIES = 100  # for the files of an earlier ingest, which `--add` does n
 _PACKING = {".xz": 60, ".bz2": 30, ".gz": 10, ".tgz": 10, ".zip": 10}
 
 
-@dataclass
-class Batch:
-    collector: Collector
-    waiting: Waiting
-    unknown: list[str]  # files in no known format, each with what it seems to be
-    unpacked_bytes: int
-
-
 def group(files: list[Path]) -> list[list[Path]]:
-    """Consecutive files, so that batches joined in order are the files read in order.
+    """Put consecutive files together, so that joining the batches in order equals reading the files in order.
 
     Each file's own name and size decide whether a batch ends with it, so a new file leaves the other batches alone.
     """
@@ -67,34 +58,34 @@ def read_batches(
 ) -> list[Batch]:
     """Return a batch for each group, in their order."""
     sizes = [_rough_size(*files) for files in groups]
-    shelves = {
-        place: Shelf(cache, files, options)
+    entries = {
+        place: CacheEntry(cache, files, options)
         for place, files in enumerate(groups)
         if cache and sizes[place] >= FEWEST_CACHED_BYTES and not any(map(_is_table, files))
     }
     with ThreadPoolExecutor(2) as pool:
-        found = zip(shelves, pool.map(Shelf.get, shelves.values()), strict=True)
-        batches = {place: Batch(kept[0], Waiting(), *kept[1:]) for place, kept in found if kept}
+        found = zip(entries, pool.map(CacheEntry.get, entries.values()), strict=True)
+        batches = {place: batch for place, batch in found if batch}
     # The largest go first, so that no process is left alone with one at the end.
     unread = sorted(set(range(len(groups))) - batches.keys(), key=lambda place: (-sizes[place], place))
     in_parallel = len(unread) > 1 and sum(sizes[place] for place in unread) >= FEWEST_PARALLEL_BYTES
     unread = unread if in_parallel else sorted(unread)
     with _mapping(in_parallel) as mapped:
-        results = mapped(read_batch, [groups[place] for place in unread], repeat(options), map(shelves.get, unread))
+        results = mapped(read_batch, [groups[place] for place in unread], repeat(options), map(entries.get, unread))
         read = zip(reporter.track(results, "Reading", len(unread)), unread, strict=True)
         unpacked_bytes = 0
         for batch, place in chain([(batch, place) for place, batch in batches.items()], read):
             unpacked_bytes += batch.unpacked_bytes
             check_total(unpacked_bytes, options.max_unpacked_gb, str(groups[place][-1]))
             batches[place] = batch
-    if cache and shelves:
-        cache.trim(len(shelves) + _SPARE_ENTRIES)
+    if cache and entries:
+        cache.trim(len(entries) + _SPARE_ENTRIES)
     return [batches[place] for place in sorted(batches)]
 
 
 @contextmanager
 def _mapping(in_parallel: bool) -> Iterator[Callable[..., Iterator[Batch]]]:
-    """A `map`. Its processes end with it, which frees their memory for joining the batches."""
+    """Yield a function like `map`. Its processes end with the block, which frees their memory for what follows."""
     if not in_parallel:
         yield map
         return
@@ -109,7 +100,7 @@ def _mapping(in_parallel: bool) -> Iterator[Callable[..., Iterator[Batch]]]:
     pool.shutdown()
 
 
-def read_batch(files: list[Path], options: ReadOptions, shelf: Shelf | None = None) -> Batch:
+def read_batch(files: list[Path], options: ReadOptions, entry: CacheEntry | None = None) -> Batch:
     collector = Collector(options)
     dispatcher = Dispatcher(collector)
     unpacker = Unpacker(options.max_unpacked_gb)
@@ -123,8 +114,8 @@ def read_batch(files: list[Path], options: ReadOptions, shelf: Shelf | None = No
                     unknown.append(f"{file.name} ({what})")
         collector.pack_bills()
     batch = Batch(collector, dispatcher.waiting(), unknown, unpacker.unpacked_bytes)
-    if shelf and not any(vars(batch.waiting).values()):
-        shelf.put(collector, unknown, unpacker.unpacked_bytes)
+    if entry:
+        entry.put(batch)
     return batch
 
 

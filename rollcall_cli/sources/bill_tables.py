@@ -54,7 +54,7 @@ def pack(bills: list[Bill], report: IngestReport) -> Tables:
         columns = {column: list(map(itemgetter(i), rows)) for i, column in enumerate(schema)}
         tables[name] = pl.DataFrame(columns, schema).with_columns(record=pl.Series(records))
     tables = {name: _checked(name, table, main["bill_id"], report) for name, table in tables.items()}
-    for name in _DATED.keys() - {"cosponsors"}:  # those wait until it is known who is who
+    for name in _DATED.keys() - {"cosponsors"}:  # Cosponsors wait until it is known who is who.
         tables[name] = tables[name].unique(maintain_order=True).sort("record", "date", maintain_order=True)
     return tables
 
@@ -85,7 +85,7 @@ def _title_case(area: str) -> str:
 
 
 def renumber(batch: Tables, mentions: pl.Series) -> Tables:
-    """The batch with each mention replaced by its entry in `mentions`."""
+    """Return the batch with each mention replaced by its entry in `mentions`."""
     return {
         name: table.with_columns(mention=mentions.gather(table["mention"])) if "mention" in table.columns else table
         for name, table in batch.items()
@@ -93,7 +93,7 @@ def renumber(batch: Tables, mentions: pl.Series) -> Tables:
 
 
 def bill_tables(batches: list[Tables], member_of: pl.Series, members: pl.Series, report: IngestReport) -> Tables:
-    """One record a bill, in the order of their ids. `member_of` gives each mention's place in `members`."""
+    """Return one record a bill, in the order of their ids. `member_of` gives each mention's place in `members`."""
     firsts = np.cumsum([0, *(batch["bills"].height for batch in batches)]).tolist()
     tables = {
         name: pl.concat(
@@ -120,16 +120,16 @@ def bill_tables(batches: list[Tables], member_of: pl.Series, members: pl.Series,
 
 
 def runs_in_order(numbers: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The rows that hold each wanted number, in that order, and how many each has. `numbers` must be sorted."""
+    """Return the rows that hold each wanted number, in that order, and how many each has. `numbers` must be sorted."""
     starts = np.searchsorted(numbers, wanted)
     sizes = np.searchsorted(numbers, wanted, side="right") - starts
     rows = np.repeat((starts + sizes - np.cumsum(sizes)).astype(np.uint32), sizes)
-    rows += np.arange(len(rows), dtype=np.uint32)  # wraps around where a run moves back
+    rows += np.arange(len(rows), dtype=np.uint32)  # The sum wraps around where a run moves back.
     return rows, sizes
 
 
 def _each_cosponsor_once(table: pl.DataFrame, members: int) -> pl.DataFrame:
-    """Sorted by bill, day and member. One number stands for the three, which sorts far faster."""
+    """Sort by bill, day and member, and drop repeats. One number stands for the three, which sorts far faster."""
     day = pl.col("joined").cast(pl.Int64)
     day = (day - day.min() + 1).fill_null(0)
     order = table.select((pl.col("place") * (day.max() + 1) + day) * members + pl.col("mention")).to_series().to_numpy()

@@ -56,16 +56,11 @@ class Collector:
         Its other columns tell voters apart: `describe` gets each distinct row of them, in order.
         """
         keys = pl.DataFrame({"key": list(rollcalls)}, {"key": pl.String}).cast(ballots.schema["key"])
-        ballots = ballots.join(keys.with_row_index("rollcall", len(self.rollcalls)), on="key", maintain_order="left")
-        self.rollcalls.extend(rollcalls.values())
-        voter = [name for name in ballots.columns if name not in ("key", "rollcall", "raw", "choice")]
-        columns = (
-            ballots["rollcall"],
-            _indexes(ballots.select(voter), lambda row: self.mention(describe(*row))),
-            _indexes(ballots.select("raw", "choice"), lambda row: self.values.setdefault(row, len(self.values))),
-        )
-        for column, indexes in zip(self._ballots, columns, strict=True):
-            column.frombytes(indexes.cast(pl.UInt32).to_numpy().tobytes())
+        ballots = ballots.join(keys.with_row_index("rollcall"), on="key", maintain_order="left")
+        voters = ballots.drop("key", "rollcall", "raw", "choice")
+        mentions = _indexes(voters, lambda row: self.mention(describe(*row)))
+        values = _indexes(ballots.select("raw", "choice"), lambda row: self.values.setdefault(row, len(self.values)))
+        self.add_indexed(list(rollcalls.values()), ballots["rollcall"], mentions, values)
 
     def add_indexed(self, rollcalls: list[RollCall], rollcall: pl.Series, mention: pl.Series, value: pl.Series) -> None:
         """Add roll calls with ballots that are indexes already: into the list given, `mentions` and `values`."""
@@ -98,17 +93,17 @@ class Collector:
         self.report.extend(other.report)
 
     def ballots(self) -> pl.DataFrame:
-        """The ballots as indexes. Nothing may be added afterwards."""
+        """Return the ballots as indexes. Nothing may be added afterwards."""
         columns = (np.frombuffer(column, dtype=np.uint32) for column in self._ballots)
         return pl.DataFrame(dict(zip(("rollcall", "mention", "value"), columns, strict=True)))
 
     def forget_ballots(self) -> None:
-        """Free their memory."""
+        """Free the ballots' memory, once they have been copied."""
         self._ballots = (array("I"), array("I"), array("I"))
 
 
 def _indexes(table: pl.DataFrame, index_of: Callable[[Any], int]) -> pl.Series:
-    """The index of every row, asking once for each distinct one."""
+    """Return the index of every row, asking once for each distinct one."""
     distinct = table.unique(maintain_order=True)
     lookup = distinct.with_columns(_index=pl.Series([index_of(row) for row in distinct.rows()], dtype=pl.UInt32))
     return table.join(lookup, on=table.columns, nulls_equal=True, maintain_order="left")["_index"]

@@ -54,7 +54,7 @@ def add_earlier(corpus: Corpus, collector: Collector) -> None:
 
 
 def _add_people(corpus: Corpus, collector: Collector) -> dict[str, Mention]:
-    """Each member under the id that their source gave them."""
+    """Add each member under the id that their source gave them."""
     ids = defaultdict(list)
     for scheme, alias, member_id in corpus.aliases.collect().iter_rows():
         ids[member_id].append((scheme, alias))
@@ -77,7 +77,7 @@ def _add_people(corpus: Corpus, collector: Collector) -> dict[str, Mention]:
 
 
 def _last_terms(corpus: Corpus) -> dict[str, str | None]:
-    """A term in which each member sat, so that a namesake of another time is not taken for them."""
+    """Return a term in which each member sat, so that a namesake of another time is not taken for them."""
     bills, rollcalls = corpus.bills.select("bill_id", "term"), corpus.rollcalls.select("rollcall_id", "term")
     last_ballots = corpus.ballots.group_by("member_id").agg(pl.col("rollcall_id").last()).cast(pl.String)
     records = (

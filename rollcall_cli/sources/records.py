@@ -119,7 +119,7 @@ class Bill(msgspec.Struct, kw_only=True):
 
 
 def second_of_day(timestamp: str | None) -> int:
-    """A roll call's `order`, from any text that holds a time."""
+    """Return a roll call's `order`, from any text that holds a time."""
     match = re.search(r"[T ](\d\d?):(\d\d)(?::(\d\d))? ?(?:([AaPp])\.?[Mm])?", timestamp or "")
     if match is None:
         return 0

@@ -21,7 +21,7 @@ class Tally:
 
 @dataclass
 class IngestReport:
-    files: Counter[str] = field(default_factory=Counter)
+    files: dict[str, int] = field(default_factory=Counter)  # by format
     linked: dict[str, tuple[int, int]] = field(default_factory=dict)
     skipped: dict[str, Tally] = field(default_factory=dict)
     warnings: dict[str, Tally] = field(default_factory=dict)
@@ -50,7 +50,7 @@ class IngestReport:
 
     def extend(self, other: "IngestReport") -> None:
         """Add the account of a batch of files. Links and conflicts are found only once all are read."""
-        self.files += other.files
+        self.files = Counter(self.files) + Counter(other.files)
         for ours, theirs in ((self.skipped, other.skipped), (self.warnings, other.warnings)):
             for what, tally in theirs.items():
                 _tally(ours, what, tuple(tally.examples), tally.count)

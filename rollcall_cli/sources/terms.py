@@ -17,7 +17,7 @@ _NEXT_LEGISLATURE = dt.timedelta(days=731)
 
 
 def roster_terms(collector: Collector, directory: Directory, renamed: dict[str, str]) -> pl.DataFrame:
-    """The dated `service` of the people read. A term that is read again replaces the earlier one."""
+    """Return the dated `service` of the people read. A term that is read again replaces the earlier one."""
     rows = [
         (member_id, s.chamber, s.start, s.end, s.state, s.district, s.party, False, s.caucus)
         for person in collector.people
@@ -32,7 +32,7 @@ def roster_terms(collector: Collector, directory: Directory, renamed: dict[str, 
 
 
 def sitting_or_elected(terms: pl.DataFrame, rollcalls: pl.DataFrame) -> pl.Series:
-    """Those who hold a seat at their chamber's last roll call or take one soon after, though they never voted."""
+    """Return those who hold a seat at their chamber's last roll call, or take one soon after it."""
     last = rollcalls.group_by("chamber").agg(last=pl.col("date").max())
     soon = pl.col("start") <= pl.col("last") + _NEXT_LEGISLATURE
     return terms.join(last, on="chamber").filter(pl.col("end") >= pl.col("last"), soon)["member_id"]

@@ -67,6 +67,11 @@ def test_a_corrected_date_replaces_the_wrong_one(wrong, others):
     assert held(result) == [(str(key), str(day)) for key, day, _ in right]
 
 
+def test_two_sessions_that_sit_on_one_day_keep_their_own_votes():
+    files = {"votes.csv": "rollcall_id,term,date,member_id,choice\n1,A,2024-03-01,a,yea\n1,B,2024-03-01,a,nay\n"}
+    assert [key for key, _ in held(read(files, base=read(files)))] == ["A-1", "B-1"]
+
+
 def test_a_scorecards_headings_may_come_round_again():
     def card(number):
         rows = "Name,Party,HB 1,HB 2\nAnn Alder,Red,Yes,No\nBo Birch,Blue,No,No\n"

@@ -63,7 +63,7 @@ class _Voters(dict[bytes, int]):
         self._collector, self._chamber, self._term = collector, chamber, term
 
     def listed(self, text: bytes) -> tuple[list[int], bool]:
-        """The mentions in a JSON list of voters, and whether the Vice President is among them."""
+        """Return the mentions in a JSON list of voters, and whether the Vice President is among them."""
         *objects, rest = text.split(b"}")
         if rest.strip() == (b"]" if objects else b"[]"):
             # Cutting at braces fails on anything unusual, such as a brace in a name.
@@ -145,7 +145,7 @@ def _rollcall(vote: _Vote) -> RollCall:
 
 
 def _house_wording(vote: _Vote) -> tuple[str | None, str | None, str | None]:
-    """The question, subject and author line. The scraper appends ": H R 1 Title" to the Clerk's question."""
+    """Return the question, subject and author line. The scraper appends ": H R 1 Title" to the Clerk's question."""
     question = join_text((vote.question or vote.type or "").split(": ")[0])
     author = str((vote.amendment or {}).get("author") or "")
     return question, join_text(author, vote.subject), author

@@ -90,7 +90,7 @@ def _prefer_csv(tables: TableSet, collector: Collector) -> None:
 
 
 def _clues(votes: dict[str, Row], ballots: pl.DataFrame, roster: list[Person], origins: dict[str, str]) -> list[Clue]:
-    """Bodies with chambers: by where the roster seats their voters, and by where the bills they first vote on began."""
+    """Pair bodies with chambers, by where the roster seats their voters and where their first bills began."""
     seats = {key: s.chamber for p in roster for s in p.service for key in (p.id, p.name, p.last_name)}
     bodies = pl.DataFrame({"key": list(votes), "body": [row["organization_id"] for row in votes.values()]})
     voters = (
@@ -140,7 +140,7 @@ def _state_and_term(row: Row) -> tuple[str | None, str]:
 
 
 def _read_bills(tables: TableSet) -> tuple[dict[str, Bill], dict[str, str], Clue]:
-    """The bills and the chambers they began in, by id, and the body of each one's first action with that chamber."""
+    """Return the bills and their chambers of origin by id, and each one's first acting body with that chamber."""
     bills, origins = {}, {}
     for row in tables.rows("bills", required="id identifier", optional="jurisdiction organization_classification"):
         _, term = _state_and_term(row)

@@ -16,7 +16,7 @@ def name_bodies(
     clues: list[Clue],
     report: IngestReport,
 ) -> dict[str | None, tuple[str, bool]]:
-    """Each body's chamber, and whether it is a committee.
+    """Return each body's chamber, and whether it is a committee.
 
     `clues` come surest first. The first that knows a body decides by majority.
     """

@@ -47,7 +47,7 @@ def _tally(roll: pl.DataFrame) -> tuple[int, int]:
 
 
 def _fused(ballots: pl.DataFrame) -> list[str]:
-    """Rolls with a name that holds the names of two or more members who are otherwise missing from it."""
+    """Return rolls with a name that holds the names of two or more members who are otherwise missing from it."""
     known: dict[tuple[str, str], set[tuple[str, ...]]] = defaultdict(set)
     for chamber, term, name in ballots.select("chamber", "term", "voter_name").unique().rows():
         known[chamber, term].add(words(name))

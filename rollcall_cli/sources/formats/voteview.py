@@ -80,7 +80,7 @@ def _check_chambers(table: pl.DataFrame, name: str, *also: str) -> None:
 def _read_members(
     tables: TableSet, parties: dict[str, str], collector: Collector
 ) -> tuple[dict[tuple[str, str], Mention], set[str]]:
-    """Each member by ("107 house", ICPSR id), and the Presidents' ids. A switcher has an id for each party."""
+    """Return each member by ("107 house", ICPSR id), and the Presidents' ids. A switcher has an id for each party."""
     members, presidents = {}, set()
     for name, table in tables.each("members", required="chamber"):
         _check_chambers(table, name, "president")
@@ -119,7 +119,7 @@ def surname_case(surname: str) -> str:
 
 
 def _read_rollcalls(tables: TableSet, collector: Collector) -> tuple[dict[str, RollCall], set[str]]:
-    """The roll calls to keep, and the keys of all that are listed."""
+    """Return the roll calls to keep, and the keys of all that are listed."""
     rollcalls, listed = {}, set()
     for name, table in tables.each(
         "rollcalls",
@@ -148,55 +148,34 @@ def _rollcall(row: dict[str, Any]) -> RollCall:
     # Before the clerks' numbers begin, Voteview's own cannot be mistaken for one.
     own_number = row["rollnumber"] + ("v" if row["year_has_numbers"] else "")
     detail = _STATED_RESULT.sub("", row["dtl_desc"] or "")
-    rollcall = described(
+    return described(
         congress.rollcall_id(chamber, number or own_number, term, year),
         chamber,
         term,
         row["date"],
-        bill=row["bill_number"],
+        measure=row["bill_number"],
         question=row["vote_question"] or " ".join(detail.split(",")[0].split()[:12]),
         subject=row["vote_desc"] or detail,
         result=row["vote_result"],
         number=number,
-        requires=row["majority_requirement"],
+        requires=row["majority_requirement"],  # which older downloads lack
+        declared=declared_totals(row["yea_count"], row["nay_count"]),
     )
-    rollcall.declared = declared_totals(row["yea_count"], row["nay_count"])
-    return rollcall
 
 
 def described(
-    rollcall_id: str,
-    chamber: str,
-    term: int,
-    day: dt.date,
-    *,
-    bill: str | None,
-    question: str | None,
-    subject: str | None,
-    result: str | None,
-    number: int | None = None,
-    requires: str | None = None,
+    rollcall_id: str, chamber: str, term: int, day: dt.date, *, question: str | None, subject: str | None, **more: Any
 ) -> RollCall:
-    """A roll call from Voteview's wording. Older downloads do not say what majority it `requires`."""
+    """Build a roll call from Voteview's wording. `more` is as for `congress_rollcall.described`."""
     if chamber == "senate":
         question = congress.senate_question(question or "")
     rollcall = congress_rollcall.described(
-        rollcall_id,
-        chamber,
-        term,
-        day,
-        measure=bill,
-        question=join_text(question),
-        subject=join_text(subject),
-        result=result,
-        requires=requires,
-        number=number,
-        source=NAME,
+        rollcall_id, chamber, term, day, question=join_text(question), subject=join_text(subject), source=NAME, **more
     )
     if chamber == "senate":
-        nominees = nominations.count(bill, subject)
+        nominees = nominations.count(more["measure"], subject)
         is_guess = rollcall.threshold_assumed and rollcall.motion == "cloture"
-        if is_guess and nominations.closed_by_majority(nominees, subject, day, number):
+        if is_guess and nominations.closed_by_majority(nominees, subject, day, rollcall.number):
             rollcall.threshold, rollcall.threshold_base = "1/2", "voting"
         subject = nominations.subject(subject, nominees)
         rollcall.subject = join_text(subject)

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+from typing import Any
 
 import polars as pl
 
@@ -10,7 +11,7 @@ from rollcall_cli.files.headers import LINE
 from rollcall_cli.sources.collector import Collector
 from rollcall_cli.sources.conventions import congress
 from rollcall_cli.sources.conventions.choices import NOT_SEATED
-from rollcall_cli.sources.formats import voteview
+from rollcall_cli.sources.formats import congress_rollcall, voteview
 from rollcall_cli.sources.formats.table import STAND_IN_DATES, TableFormat, TableSet, declared_totals
 from rollcall_cli.sources.records import Mention, RollCall
 
@@ -60,7 +61,7 @@ def read(tables: TableSet, collector: Collector) -> None:
         ]
         if fitting:
             used.add(fitting[0])
-            rollcalls = _described(descriptions[fitting[0]], chamber, term)
+            rollcalls = [_described(row, chamber, term) for row in descriptions[fitting[0]].iter_rows(named=True)]
         else:
             collector.report.warn(STAND_IN_DATES, name, count=count)
             rollcalls = _undescribed(count, chamber, term)
@@ -70,28 +71,23 @@ def read(tables: TableSet, collector: Collector) -> None:
     collector.report.skip("description tables that fit no .ord file", *(n for n in descriptions if n not in used))
 
 
-def _described(rows: pl.DataFrame, chamber: str, term: int) -> list[RollCall]:
-    rollcalls = []
-    for row in rows.iter_rows(named=True):
-        year = congress.session_year(term, int(row["session"]))
-        rollcall = voteview.described(
-            congress.rollcall_id(chamber, row["number"], term, year),
-            chamber,
-            term,
-            row["date"],
-            bill=row["bill"],
-            question=row["question"],
-            subject=row.get("description"),
-            result=row.get("result"),
-            number=int(row["number"]),
-        )
-        rollcall.declared = declared_totals(row["yeatotal"], row["naytotal"])
-        rollcalls.append(rollcall)
-    return rollcalls
+def _described(row: dict[str, Any], chamber: str, term: int) -> RollCall:
+    return voteview.described(
+        congress_rollcall.official_id(chamber, term, int(row["session"]), int(row["number"])),
+        chamber,
+        term,
+        row["date"],
+        measure=row["bill"],
+        question=row["question"],
+        subject=row.get("description"),
+        result=row.get("result"),
+        number=int(row["number"]),
+        declared=declared_totals(row["yeatotal"], row["naytotal"]),
+    )
 
 
 def _undescribed(count: int, chamber: str, term: int) -> list[RollCall]:
-    """Spread evenly over the Congress, under ids that cannot be taken for the clerk's."""
+    """Return roll calls spread evenly over the Congress, under ids that cannot be taken for the clerk's."""
     opens = dt.date(congress.session_year(term, 1), 1, 3)
     days = (opens + dt.timedelta(days=720 * index // count) for index in range(count))
     return [

@@ -33,12 +33,17 @@ class Copies:
     def groups(self, indexes: list[int], report: IngestReport) -> list[list[int]]:
         """Return the indexes of each roll call's records, and give different votes of a chamber different ids."""
         by_id: dict[tuple[str, str], dict[dt.date | None, list[int]]] = defaultdict(lambda: defaultdict(list))
+        own_ids: dict[tuple[object, ...], str] = {}
         for index in indexes:
             rollcall = self._rollcalls[index]
-            if rollcall.source in _PUBLISHERS or congress.ROLLCALL_ID.fullmatch(rollcall.rollcall_id):
-                by_id[rollcall.chamber, rollcall.rollcall_id][None].append(index)
-            else:
-                by_id[rollcall.chamber, _bare_id(rollcall)][rollcall.date].append(index)
+            chamber, own = rollcall.chamber, rollcall.rollcall_id
+            if rollcall.source in _PUBLISHERS or congress.ROLLCALL_ID.fullmatch(own):
+                by_id[chamber, own][None].append(index)
+                continue
+            # Two sessions may sit on one day, and then only the term in front tells their votes apart.
+            bare = _bare_id(rollcall)
+            is_clear = own_ids.setdefault((chamber, bare, rollcall.date, index < self._earlier), own) == own
+            by_id[chamber, bare if is_clear else own][rollcall.date].append(index)
         tabled = [days for days in by_id.values() if None not in days]
         reread = [group for days in tabled for group in days.values() if group[0] < self._earlier <= group[-1]]
         self._refuse_other_undated(reread)
@@ -65,21 +70,23 @@ class Copies:
         pairs = [
             (days, old[0], new[-1])
             for days in tabled
-            for new in days.values()
             for old in days.values()
-            if old[-1] < self._earlier <= new[0]
+            if old[-1] < self._earlier
+            for new in days.values()
+            if new[0] >= self._earlier
         ]
-        alike = [pair for pair in pairs if self._is_alike(*pair[1:])]
         # Unanimous votes are all alike, so they show nothing.
-        all_alike = len(alike) == len(pairs) and any(len(set(self._votes_on(old).values())) > 1 for _, old, _ in alike)
+        all_alike = all(self._is_alike(old, new) for _, old, new in pairs)
+        all_alike = all_alike and any(len(set(self._votes_on(old).values())) > 1 for _, old, _ in pairs)
         first, last = min(reread_days, default=dt.date.max), max(reread_days, default=dt.date.min)
-        for days, old, new in alike:
+        for days, old, new in pairs:
             before, after = self._rollcalls[old], self._rollcalls[new]
             is_slip = abs(after.date - before.date).days <= _MOST_DAYS_MOVED and after.date.year == before.date.year
             was_wrong = (before.chamber, before.date) in self._misdated
             # If the roll calls around it were read again and it was not, the added file gives it another date.
             is_corrected = was_wrong or first <= before.date <= last or (all_alike and is_slip)
-            if is_corrected and before.date in days and days[after.date][0] >= self._earlier:
+            is_open = before.date in days and days[after.date][0] >= self._earlier
+            if is_corrected and is_open and self._is_alike(old, new):
                 days[after.date] = days.pop(before.date) + days[after.date]
 
     def _is_alike(self, old: int, new: int) -> bool:

@@ -103,7 +103,7 @@ class Directory:
         return key
 
     def namesakes(self, mention: Mention) -> list[Key]:
-        """The people whom a name could mean, narrowed by state, time and given name."""
+        """Return the people whom a name could mean, narrowed by state, time and given name."""
         in_congress = mention.scheme in congress.ID_SCHEMES
         scheme = "bioguide" if in_congress else mention.scheme
         found = self._by_name.get(words(mention.last_name or mention.name), {})
@@ -121,7 +121,7 @@ class Directory:
         return seen or [key for key in keys if in_congress or self._may_belong(key, mention)]
 
     def _written_otherwise(self, name: tuple[str, ...]) -> list[Key]:
-        """Those with this surname, and with a first name that is this one, in full or cut short."""
+        """Return those with this surname, and with a first name that is this one, in full or cut short."""
         keys = list(self._by_last_word.get(name[-1], ())) if name else []
         if len(name) == 1:
             return keys
@@ -140,7 +140,7 @@ class Directory:
         )
 
     def party_on(self, key: Key, day: dt.date) -> str | None:
-        """The party that a roster gives for that day."""
+        """Return the party that a roster gives for that day."""
         service = reversed(self.people[key].service)
         return next((s.party for s in service if s.start <= day <= s.end), self.roster_party.get(key))
 
@@ -165,7 +165,7 @@ def _could_sit(person: Person, mention: Mention) -> bool:
 
 
 def _member_ids(people: Iterable[Key]) -> dict[Key, str]:
-    """The source's own id, prefixed by its scheme only where it would be unclear or taken."""
+    """Return the source's own id, prefixed by its scheme only where it would be unclear or taken."""
     ids: dict[Key, str] = {}
     taken: set[str] = set()
     for scheme, own in people:

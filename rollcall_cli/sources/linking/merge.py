@@ -18,11 +18,11 @@ YEA, NAY = CHOICES.index("yea"), CHOICES.index("nay")
 # The clerks' own records, and copies of them, outrank Voteview's recoding.
 _SECOND_HAND = {"voteview": 1, "voteview-ord": 2}
 _COMPARED = ("date", "bill_id", "passed")
-_BLOCK = 4096  # ballots
+_BALLOTS_SORTED_AT_ONCE = 4096
 
 
 def by_seat(ballots: pl.DataFrame, member_of: pl.Series, choice_of: pl.Series) -> pl.DataFrame:
-    """The collector's ballots with `member` and `choice`, sorted by roll call and member.
+    """Return the collector's ballots with `member` and `choice`, sorted by roll call and member.
 
     Each row is packed into one number, since those sort several times faster than rows. Where the roll calls
     are in order already, a few are sorted at a time, which the processor's cache can hold.
@@ -35,7 +35,7 @@ def by_seat(ballots: pl.DataFrame, member_of: pl.Series, choice_of: pl.Series) -
     sizes = {"mention": len(members), "member": len(members), "value": len(choices), "choice": len(CHOICES)}
     columns = {name: np.empty(len(held), np.min_scalar_type(size)) for name, size in sizes.items()}
     in_order = ballots["rollcall"].is_sorted()
-    starts = np.searchsorted(held, held[::_BLOCK]).tolist() if in_order else [0]
+    starts = np.searchsorted(held, held[::_BALLOTS_SORTED_AT_ONCE]).tolist() if in_order else [0]
     for rows in starmap(slice, pairwise([*starts, len(held)])):
         packed = (held[rows].astype(np.int64) << mention_bits | rank_of.take(mentions[rows])) << value_bits
         packed |= values[rows]

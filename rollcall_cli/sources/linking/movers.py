@@ -78,7 +78,7 @@ class MoverFinder:
                 self._by_surname["".join(words(surname))].add(key)
 
     def find(self, line: str, seated: np.ndarray, term: str | None) -> Key | None:
-        """The one seated member that the line names first; None if there is none, or several."""
+        """Return the one seated member that the line names first; None if there is none, or several."""
         tokens = [word for word in words(line) if word not in _ORDINALS]
         end = next((i for i, word in enumerate(tokens) if i and word in _END_OF_NAME), len(tokens))
         spans = [

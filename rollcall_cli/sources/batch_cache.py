@@ -1,7 +1,6 @@
 """What was read from a batch of files, kept in the workspace's cache so that the next ingest need not parse them."""
 
-from collections import Counter
-from dataclasses import fields
+from dataclasses import dataclass, fields
 from functools import cache
 from pathlib import Path
 
@@ -10,39 +9,45 @@ import msgspec
 from rollcall_cli import __version__
 from rollcall_cli.plugins import FORMATS, plugins
 from rollcall_cli.sources.collector import Collector
+from rollcall_cli.sources.detect_tables import Waiting
 from rollcall_cli.sources.options import ReadOptions
 from rollcall_cli.sources.records import Amendment, Mention, Person, RollCall
-from rollcall_cli.sources.report import IngestReport, Tally
+from rollcall_cli.sources.report import IngestReport
 from rollcall_cli.workspace.cache import Cache
 from rollcall_cli.workspace.hashing import hash_file, hash_value
 
 
-class _Records(msgspec.Struct):
-    people: list[Person]
-    amendments: list[Amendment]
-    rollcalls: list[RollCall]
-    committees: list[tuple[str, str, str]]
-    committee_seats: list[tuple[str, int, str | None]]
-    mentions: list[Mention]
-    values: list[tuple[str, str]]
-    files: dict[str, int]
-    skipped: dict[str, Tally]
-    warnings: dict[str, Tally]
-    unknown: list[str]
+@dataclass
+class Batch:
+    collector: Collector
+    waiting: Waiting
+    unknown: list[str]  # files in no known format, each with what it seems to be
     unpacked_bytes: int
 
 
-class Shelf:
+class _Records(msgspec.Struct):
+    """The parts of a collector that are not tables."""
+
+    people: list[Person]
+    amendments: list[Amendment]
+    committees: list[tuple[str, str, str]]
+    committee_seats: list[tuple[str, int, str | None]]
+    report: IngestReport
+    rollcalls: list[RollCall]
+    mentions: list[Mention]
+    values: list[tuple[str, str]]
+
+
+class CacheEntry:
     """One batch's entry. It depends on the files' names and content, the options and the readers' code."""
 
     def __init__(self, cache: Cache, files: list[Path], options: ReadOptions) -> None:
         self._cache, self._files, self._options = cache, files, options
         self._stamps = self._stamped()
-        told = [getattr(options, option.name) for option in fields(ReadOptions)]
-        self._key = hash_value([_code(), told, [(str(file), hash_file(file)) for file in files]])
+        settings = [getattr(options, option.name) for option in fields(ReadOptions)]
+        self._key = hash_value([_code(), settings, [(str(file), hash_file(file)) for file in files]])
 
-    def get(self) -> tuple[Collector, list[str], int] | None:
-        """The collector, the files in no known format and the bytes unpacked."""
+    def get(self) -> Batch | None:
         if (entry := self._cache.get(self._key)) is None:
             return None
         try:
@@ -50,24 +55,25 @@ class Shelf:
         except msgspec.ValidationError:
             return None
         collector = Collector(self._options)
-        collector.add_indexed(kept.rollcalls, *entry.pop("ballots"))
-        collector.people, collector.amendments = kept.people, kept.amendments
+        collector.people, collector.amendments, collector.report = kept.people, kept.amendments, kept.report
         collector.committees, collector.committee_seats = kept.committees, kept.committee_seats
         collector.mentions = {mention: index for index, mention in enumerate(kept.mentions)}
         collector.values = {value: index for index, value in enumerate(kept.values)}
-        collector.report = IngestReport(Counter(kept.files), skipped=kept.skipped, warnings=kept.warnings)
-        collector.packed_bills = [entry]
-        return collector, kept.unknown, kept.unpacked_bytes
+        collector.add_indexed(kept.rollcalls, *entry.pop("ballots"))
+        batch = Batch(collector, Waiting(), entry.pop("unknown"), entry.pop("unpacked_bytes"))
+        collector.packed_bills = [entry]  # all that is left of it
+        return batch
 
-    def put(self, collector: Collector, unknown: list[str], unpacked_bytes: int) -> None:
-        """The collector's bills must be packed, once."""
-        if self._stamped() != self._stamps:  # what was read is not what was hashed
+    def put(self, batch: Batch) -> None:
+        """Keep a batch, unless it has tables waiting, or a file changed between being hashed and being read."""
+        if any(vars(batch.waiting).values()) or self._stamped() != self._stamps:
             return
-        c, report = collector, collector.report
-        listed = (c.people, c.amendments, c.rollcalls, c.committees, c.committee_seats, [*c.mentions], [*c.values])
-        records = _Records(*listed, dict(report.files), report.skipped, report.warnings, unknown, unpacked_bytes)
+        collector = batch.collector
+        parts = {name: getattr(collector, name) for name in _Records.__struct_fields__}
+        records = _Records(**parts | {"mentions": [*collector.mentions], "values": [*collector.values]})
         [bills] = collector.packed_bills
-        self._cache.put(self._key, {"records": msgspec.msgpack.encode(records), "ballots": c.ballots(), **bills})
+        entry = {"records": msgspec.msgpack.encode(records), "ballots": collector.ballots(), **bills}
+        self._cache.put(self._key, entry | {"unknown": batch.unknown, "unpacked_bytes": batch.unpacked_bytes})
 
     def _stamped(self) -> list[tuple[int, int]]:
         return [(status.st_size, status.st_ctime_ns) for status in map(Path.stat, self._files)]
