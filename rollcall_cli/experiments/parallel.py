@@ -3,10 +3,12 @@
 Every stage is published to the workspace as it ends, so whatever stops a run, the next one resumes.
 """
 
+import signal
 import threading
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pickle import PicklingError
 from typing import Any
@@ -75,7 +77,8 @@ def run_plans(
         jobs = max(min(workers.jobs, len(plans)), 1)
         reporter.note(f"Running {len(plans)} windows, {jobs} at a time…" if plans[1:] else "Running 1 window…")
         parallel = Parallel(n_jobs=jobs, return_as="generator_unordered", batch_size=1)
-        results = _unless_killed(parallel(delayed(_evaluate)(*task) for task in tasks))
+        with _ignoring_interrupts() if jobs > 1 else nullcontext():
+            results = _unless_killed(parallel(delayed(_evaluate)(*task) for task in tasks))
     said: set[str] = set()
     for result in results:
         for message in result.warnings:
@@ -96,6 +99,23 @@ def _evaluate(workspace: Workspace, corpus_id: str, index: int, plan: Plan) -> F
         artifact = chain.get("evaluate")
     built = [stage for stage, outcome in chain.outcomes.items() if not outcome.reused]
     return Finished(index, artifact, built, warnings.messages)
+
+
+@contextmanager
+def _ignoring_interrupts() -> Iterator[None]:
+    """Ignore Ctrl-C for the moment in which workers are started, so that they go on ignoring it.
+
+    A terminal sends Ctrl-C to the workers too, and one that is still loading would print a traceback. joblib stops them
+    when this process is interrupted.
+    """
+    if threading.current_thread() is not threading.main_thread():  # No other thread may set a signal's handler.
+        yield
+        return
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_DFL if handler is None else handler)
 
 
 def _unless_killed(results: Iterator[Finished]) -> Iterator[Finished]:
