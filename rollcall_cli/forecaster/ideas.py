@@ -13,6 +13,7 @@ from rollcall_cli.text.terms import terms_of
 
 _WORDS = 45  # of a bill's titles
 _SHORT_TITLE = 30  # is added to a title's squared length, so that two words in common are no perfect match
+_CLOSEST = 3  # the power of a likeness, which leaves the count of sides to the closest bills
 _NO_WEIGHT = 1e-3  # for a bill that says nothing either way
 
 
@@ -73,7 +74,7 @@ class EarlierBills:
         gap, side_weights, gap_weights = self._outcomes
         # The regression is unsure of a side on which all the closest bills agree, and their plain count is not.
         usual = np.average(gap > 0, weights=side_weights).clip(0.05, 0.95)
-        voices, doubt = likeness**3 * side_weights[alike], self.settings.doubt_of_side
+        voices, doubt = likeness**_CLOSEST * side_weights[alike], self.settings.doubt_of_side
         counted = special.logit((voices @ (gap[alike] > 0) + doubt * usual) / (voices.sum() + doubt))
         lean = self.settings.lean_by_count * (counted - special.logit(usual))
         lean += self.settings.lean_by_regression * regressed(np.sign(gap), side_weights)

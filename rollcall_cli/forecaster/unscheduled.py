@@ -25,6 +25,7 @@ _CAUSES = [2, 1]  # by side, the quadrant in which it alone is for
 _SIDES = np.array([GOVERNING, OPPOSITION])
 _MOVES = ("reported", "discharged", "rule", "suspension_moved", "debated", "senate_consent", "conference")
 _LOOSE_ARCS = (np.arange(8) + 0.5) / 8  # levels of support, evenly spread
+_STEEPNESS = 6  # a lean that is a little short of decisive leaves the sponsor's side nearly all its weight
 _SHORTEST_TITLE = 8  # words; a shorter one is read together with the start of the summary
 
 
@@ -62,32 +63,33 @@ def sponsor_overruled(clues: Clues, settings: UnscheduledSettings) -> float:
     if clues.stated >= 0:
         return float(clues.stated != clues.sponsor)
     against = max(-clues.idea.lean if clues.sponsor == GOVERNING else clues.idea.lean, 0)
-    odds = (against / settings.decisive_lean) ** 6 * (clues.idea.divides > 0)
+    odds = (against / settings.decisive_lean) ** _STEEPNESS * (clues.idea.divides > 0)
     return odds / (1 + odds)
 
 
 def quadrant_chances(clues: Clues, settings: UnscheduledSettings) -> np.ndarray:
     """Return the chance of each quadrant before the votes elsewhere are weighed: a multinomial logit."""
-    lean = clues.idea.lean * np.array([1, -1])
-    causes = np.array([settings.majority_cause, settings.minority_cause])
-    causes += settings.divisive_words * clues.idea.divides - settings.passed_by_consent * clues.by_consent
-    causes += one_sidedness(clues.cosponsors + (clues.sponsor == _SIDES), clues.cosponsors[::-1], settings)
-    if clues.stated >= 0:
-        causes += np.where(clues.stated == _SIDES, settings.stated_cause + settings.lean * np.abs(lean), -np.inf)
-    else:
-        causes += settings.lean * lean
+    idea, chance_crossed = clues.idea, sponsor_overruled(clues, settings)
+    common = np.array([settings.majority_cause, settings.minority_cause])
+    common += settings.divisive_words * idea.divides + settings.divisive_lean * abs(idea.lean)
+    common += one_sidedness(clues.cosponsors + (clues.sponsor == _SIDES), clues.cosponsors[::-1], settings)
+    common -= settings.passed_by_consent * clues.by_consent
 
-    def chances(of_causes: np.ndarray) -> np.ndarray:
+    def chances(lean: float, added: np.ndarray | float = 0) -> np.ndarray:
+        if clues.stated >= 0:
+            whose = np.where(clues.stated == _SIDES, settings.stated_cause, -np.inf)
+        else:
+            whose = np.log(2 * special.expit([lean, -lean]))  # 0 for both sides if the words favor neither
         scores = np.zeros(QUADRANTS)
-        scores[_NEITHER], scores[_CAUSES] = settings.nobodys_cause, of_causes
+        scores[_NEITHER], scores[_CAUSES] = settings.nobodys_cause, common + whose + added
         return special.softmax(scores)
 
     if clues.sponsor < 0:
-        return chances(causes)
+        return chances(idea.lean)
     sponsored = np.where(clues.sponsor == _SIDES, settings.sponsors_cause, -settings.sponsors_opponents)
     sponsored += settings.divisive_sponsor * clues.sponsor_divides
-    overruled = sponsor_overruled(clues, settings)
-    return overruled * chances(causes) + (1 - overruled) * chances(causes + sponsored)
+    loyal = chances(settings.lean_beside_sponsor * idea.lean, sponsored)
+    return chance_crossed * chances(idea.lean) + (1 - chance_crossed) * loyal
 
 
 def as_members_stand(floor: Analogues, clues: Clues, settings: UnscheduledSettings, *, reported: bool) -> Analogues:

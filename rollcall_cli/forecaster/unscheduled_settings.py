@@ -1,13 +1,17 @@
-"""The numbers behind the count of a bill that nobody has scheduled."""
+"""The numbers behind the count of a bill that nobody has scheduled.
+
+Those on words, sponsors and votes elsewhere were chosen on Colorado's first committee votes of 2018 to 2021, and those
+on signers from the US House's votes. `benchmarks/committee_votes.py` scores them.
+"""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class UnscheduledSettings:
-    """A bill is one party's cause if that party is for it and the other against. Odds are against its uniting them."""
+    """A bill is one party's cause if that party is for it and the other against. Odds are relative to both being for."""
 
-    similar_bills: int = 150
+    similar_bills: int = 250
     """How many earlier bills a title is compared with."""
     weight_of_votes: float = 1.5
     """How much an earlier bill counts if it had a recorded vote."""
@@ -17,30 +21,32 @@ class UnscheduledSettings:
     """How many identical bills' worth of doubt there is about whose cause an idea is."""
     doubt_of_sponsor: float = 8.0
     """How many bills' worth of doubt there is that a member's bills divide the parties more or less than others'."""
-    lean_by_count: float = 0.65
+    lean_by_count: float = 0.5
     """The weight, in an idea's lean, of the log odds that the closest bills are one party's."""
-    lean_by_regression: float = 1.8
+    lean_by_regression: float = 2.5
     """The weight, in an idea's lean, of the regression on similar bills' words."""
 
-    majority_cause: float = -1.2
+    majority_cause: float = -1.4
     """The log odds that an ordinary bill with no sponsor is the majority's cause."""
-    minority_cause: float = -1.0
+    minority_cause: float = -1.3
     """The log odds that an ordinary bill with no sponsor is the minority's cause."""
     nobodys_cause: float = -3.0
     """The log odds that both parties are against a bill."""
-    lean: float = 0.5
-    """The part of an idea's lean that is added to the log odds of one party's cause, and taken from the other's."""
+    divisive_lean: float = 0.15
+    """The log odds added to either cause for each unit of an idea's lean, whichever way it points."""
+    lean_beside_sponsor: float = 0.3
+    """The part of an idea's lean that still counts once the sponsor's side is known."""
     divisive_words: float = 5.0
     """The log odds added to either cause if similar bills divide the parties wholly more than others do."""
-    divisive_sponsor: float = 3.0
+    divisive_sponsor: float = 3.7
     """The same, for the sponsor's other bills."""
-    sponsors_cause: float = 0.7
+    sponsors_cause: float = 0.35
     """The log odds that a sponsor adds to the bill's being their own party's cause."""
-    sponsors_opponents: float = 3.0
+    sponsors_opponents: float = 2.2
     """The log odds that a sponsor takes from its being the other party's."""
-    decisive_lean: float = 2.2
+    decisive_lean: float = 2.0
     """The lean at which the words overrule a sponsor of the other party half the time."""
-    stated_cause: float = 2.0
+    stated_cause: float = 1.6
     """The log odds added to a party's cause when the user says that the idea is theirs."""
     own_signers: float = 0.6
     """The log odds added to a party's cause for each unit in the logarithm of its signers."""
@@ -49,11 +55,11 @@ class UnscheduledSettings:
     further_crossing: float = 1.3
     """The log odds taken from it for each unit in the logarithm of those cosponsors."""
 
-    committee_ballots: float = 2.0
+    committee_ballots: float = 0.7
     """How many independent ballots a party's vote on the bill in committee is worth."""
-    other_chamber_ballots: float = 3.0
+    other_chamber_ballots: float = 0.7
     """How many independent ballots a party's vote on the bill in the other chamber is worth."""
-    changed_minds: float = 0.04
+    changed_minds: float = 0.01
     """The share of a party that votes otherwise elsewhere, however united it is here."""
     passed_by_consent: float = 3.0
     """The log odds taken from either cause if the other chamber passed the bill with nobody objecting."""

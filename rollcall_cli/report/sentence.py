@@ -52,6 +52,8 @@ def headline(count: Count) -> str:
     """Say how likely it is to pass, with how many yeas, how many it needs, and on what assumption."""
     bill = measure_name(count["bill_id"], count["chamber"]) or "the bill"
     subject = _MOTIONS.get(count["motion"], "the motion").format(bill)
+    closed = _CLOSED[count["closed"]].format(bill) if count.get("closed") else None
+    subject = "it" if closed and subject == bill else subject
     odds = {"<1%": "less than a 1%", ">99%": "more than a 99%"}.get(figure := chance(count["p_pass"]))
     odds = odds or f"{'an' if re.match('8|11%|18%', figure) else 'a'} {figure}"
     room = f" in the {_room(count)} (inferred from floor votes)" if count["committee"] else ""
@@ -62,8 +64,8 @@ def headline(count: Count) -> str:
     )
     if not by_forecaster(count):
         sentence += f" The model is {count['model']['name']}."
-    if closed := count.get("closed"):
-        return f"{_CLOSED[closed].format(bill)} If it came to a vote now, {sentence}"
+    if closed:
+        return f"{closed} Put to a vote, {sentence}"
     return sentence if subject == count["bill_id"] else sentence[0].upper() + sentence[1:]
 
 
