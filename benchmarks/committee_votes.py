@@ -1,8 +1,9 @@
-"""Score the count of unscheduled bills: python benchmarks/committee_votes.py WORKSPACE FIRST_YEAR LAST_YEAR
+"""Score the count of unscheduled bills: python benchmarks/committee_votes.py WORKSPACE FIRST_YEAR LAST_YEAR [N]
 
 WORKSPACE holds a legislature that gives every bill a recorded vote in committee, such as Colorado's. A bill's first
 such vote in a chamber is then one that no leader chose to hold. Each is forecast as `predict --committee` does it,
-from the bill's record before the day, with a model trained before the first vote of that month.
+from the bill's record before the day, with a model trained before the first such vote of that year. N scores only
+every Nth vote, which is quicker.
 """
 
 import sys
@@ -27,7 +28,6 @@ from rollcall_cli.workspace.engine import require
 from rollcall_cli.workspace.workspace import Workspace
 
 ASSUMPTIONS = {"default": None, "scheduled": "scheduled"}
-FEWEST_VOTES = 20  # in a month; fewer are not worth a model of their own
 BANDS = (0.1, 0.3, 0.5, 0.7, 0.9)
 
 
@@ -55,11 +55,11 @@ def first_ballots(corpus: Corpus) -> pl.DataFrame:
     )
 
 
-def ask(workspace: Workspace, month: pl.DataFrame) -> Iterator[tuple[Counter, str, dict[str, Vote]]]:
-    """Prepare a month's votes of one chamber under each of ASSUMPTIONS."""
-    counter = Counter(workspace, Plan().set("split", chamber=month["chamber"][0]), month["date"][0])
-    floors = {day: latest_roll(counter.corpus, counter.view, day) for day in month["date"].unique()}
-    for (rollcall_id, bill_id, day), ballots in month.group_by("rollcall_id", "bill_id", "date", maintain_order=True):
+def ask(workspace: Workspace, year: pl.DataFrame) -> Iterator[tuple[Counter, str, dict[str, Vote]]]:
+    """Prepare a year's votes of one chamber under each of ASSUMPTIONS."""
+    counter = Counter(workspace, Plan().set("split", chamber=year["chamber"][0]), year["date"][0])
+    floors = {day: latest_roll(counter.corpus, counter.view, day) for day in year["date"].unique()}
+    for (rollcall_id, bill_id, day), ballots in year.group_by("rollcall_id", "bill_id", "date", maintain_order=True):
         blank = dict.fromkeys(COLUMNS.split()) | {"place": rollcall_id}
         rows = [blank | row for row in ballots.select("member_id", "party").to_dicts()]
         try:
@@ -71,15 +71,9 @@ def ask(workspace: Workspace, month: pl.DataFrame) -> Iterator[tuple[Counter, st
             print(f"Left out {rollcall_id}: {error}", file=sys.stderr)
 
 
-def months(ballots: pl.DataFrame) -> Iterator[pl.DataFrame]:
-    for _, month in ballots.group_by("chamber", pl.col("date").dt.truncate("1mo"), maintain_order=True):
-        if month["rollcall_id"].n_unique() >= FEWEST_VOTES:
-            yield month
-
-
 def forecasts(workspace: Workspace, ballots: pl.DataFrame) -> Iterator[dict[str, Any]]:
-    for month in months(ballots):
-        for counter, rollcall_id, votes in list(ask(workspace, month)):
+    for _, year in ballots.group_by("chamber", pl.col("date").dt.year(), maintain_order=True):
+        for counter, rollcall_id, votes in list(ask(workspace, year)):
             for model, vote in votes.items():
                 count = counter.count(vote, top=0)
                 for member in count["members"]:
@@ -99,7 +93,7 @@ def party_rule(ballots: pl.DataFrame, earlier: pl.DataFrame) -> pl.DataFrame:
     """The earlier years' rate of backing, by whether the member and the sponsor are of the chamber's majority."""
 
     def with_roles(table: pl.DataFrame) -> pl.DataFrame:
-        majority = pl.col("party").mode().first().over("chamber", pl.col("date").dt.year())
+        majority = pl.col("party").mode().sort().first().over("chamber", pl.col("date").dt.year())
         return table.with_columns(
             own=pl.col("party") == majority, sponsors=pl.col("sponsors_party").eq_missing(majority)
         )
@@ -142,10 +136,11 @@ def report(scored: pl.DataFrame) -> None:
         print(bands.agg(pl.len(), pl.col("chance", "backed").mean()).sort("band"))
 
 
-def main(folder: str, first_year: str, last_year: str) -> None:
+def main(folder: str, first_year: str, last_year: str, every: str = "1") -> None:
     workspace, year = Workspace(Path(folder)), pl.col("date").dt.year()
     everything = first_ballots(load_corpus(require(workspace, "ingest")))
     ballots = everything.filter(year.is_between(int(first_year), int(last_year)))
+    ballots = ballots.filter(pl.col("rollcall_id").rle_id() % int(every) == 0)
     scored = ballots.join(pl.DataFrame(forecasts(workspace, ballots)), on=["rollcall_id", "member_id"])
     earlier = everything.filter(year < int(first_year))
     baseline = party_rule(scored.filter(model="default").select(ballots.columns), earlier)

@@ -66,7 +66,7 @@ class Forecast:
 
     @cached_property
     def unscheduled(self) -> Unscheduled:
-        return Unscheduled(self.evidence, self.evidence.settings)
+        return Unscheduled(self.evidence)
 
     def joint(self, index: int, premise: Premise = HELD) -> JointModel:
         """The one way to ask about a vote: `predict`, `upcoming` and `backtest` all count what this returns."""
@@ -98,7 +98,7 @@ class Forecast:
         analogues = self.unscheduled.ways(self.support.analogues(index), row, premise)
         return JointModel(
             analogues,
-            self._shifts[index][:, columns],
+            self._shifts[index][:, columns] + self.unscheduled.loyalty(row, premise)[columns],
             absence,
             group,
             party,

@@ -8,7 +8,7 @@ import polars as pl
 from scipy import sparse, special
 
 from rollcall_cli.forecaster.evidence import Features
-from rollcall_cli.forecaster.unscheduled_settings import UnscheduledSettings
+from rollcall_cli.forecaster.settings import ForecasterSettings
 from rollcall_cli.text.terms import terms_of
 
 _WORDS = 45  # of a bill's titles
@@ -41,7 +41,7 @@ def index_titles(titles: pl.Series) -> Features:
     }
 
 
-def one_sidedness(own: np.ndarray, other: np.ndarray, settings: UnscheduledSettings) -> np.ndarray:
+def one_sidedness(own: np.ndarray, other: np.ndarray, settings: ForecasterSettings) -> np.ndarray:
     """Return the log odds that a bill's signers, of one party and of the other, add to its being the former's cause."""
     crossed = settings.first_crossing * (other > 0) + settings.further_crossing * np.log1p(other)
     return settings.own_signers * np.log(np.maximum(own, 1)) - crossed
@@ -53,7 +53,7 @@ class EarlierBills:
 
     backing: pl.DataFrame
     index: Features
-    settings: UnscheduledSettings
+    settings: ForecasterSettings
 
     def idea_of(self, words: str, bill_id: str | None) -> Idea:
         """Read a bill's words. Its own row is left out, because its signers and votes are weighed separately."""
@@ -61,7 +61,7 @@ class EarlierBills:
             return Idea()
         likeness = self._vectors @ self._vector_of(words) * self._other_than(bill_id)
         alike = np.flatnonzero(likeness > 0)
-        alike = alike[np.argsort(-likeness[alike], kind="stable")[: self.settings.similar_bills]]
+        alike = alike[np.argsort(-likeness[alike], kind="stable")[: self.settings.compared_titles]]
         if not len(alike):
             return Idea()
         likeness, among = likeness[alike], (self._vectors[alike] @ self._vectors[alike].T).toarray()

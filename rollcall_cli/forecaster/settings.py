@@ -1,6 +1,7 @@
 """Every number of the forecaster that a user might change, with `--set train.NAME=VALUE`.
 
-The defaults were chosen on the US House up to 2010. This module imports nothing heavy.
+Except where a comment says otherwise, the defaults were chosen on the US House up to 2010.
+This module imports nothing heavy.
 """
 
 from dataclasses import dataclass
@@ -8,18 +9,18 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from rollcall_cli.forecaster.unscheduled_settings import UnscheduledSettings
-
 Count = Annotated[int, Meta(ge=1, le=10_000)]
 Sample = Annotated[int, Meta(ge=100, le=10_000_000)]
 Depth = Annotated[int, Meta(ge=1, le=16)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 Chance = Annotated[float, Meta(gt=0, lt=1)]
 Positive = Annotated[float, Meta(gt=0, le=100_000)]
+Weight = Annotated[float, Meta(ge=0, le=20)]
+LogOdds = Annotated[float, Meta(ge=-20, le=20)]
 
 
 @dataclass(frozen=True)
-class ForecasterSettings(UnscheduledSettings):
+class ForecasterSettings:
     without: tuple[str, ...] = ()
     """The groups of evidence to leave out."""
     graph_model: bool = False
@@ -107,6 +108,79 @@ class ForecasterSettings(UnscheduledSettings):
     """This share of a member's forecast difference from their party is believed."""
     absence_shrinkage: Share = 0.9
     """The same for how much more or less than others they are absent."""
+
+    # Which party backs which ideas.
+
+    compared_titles: Annotated[int, Meta(ge=1, le=2000)] = 250
+    """How many earlier bills a title is compared with."""
+    weight_of_votes: Weight = 1.5
+    """How much an earlier bill counts if it had a recorded vote."""
+    weight_of_signers: Weight = 0.6
+    """How much an earlier bill counts for each unit in the logarithm of its signers."""
+    doubt_of_side: Positive = 0.01
+    """How many identical bills' worth of doubt there is about whose cause an idea is."""
+    doubt_of_sponsor: Positive = 8.0
+    """How many bills' worth of doubt there is that a member's bills divide the parties more or less than others'."""
+    lean_by_count: Weight = 0.5
+    """The weight, in an idea's lean, of the log odds that the closest bills are one party's."""
+    lean_by_regression: Weight = 2.5
+    """The weight, in an idea's lean, of the regression on similar bills' words."""
+
+    # Who is for a bill that nobody has scheduled. It is a party's cause if that party is for it and the other against,
+    # and odds are relative to both being for. The numbers for words, sponsors and votes elsewhere were chosen on
+    # Colorado's first committee votes of 2018 to 2021, and those for signers on the US House's floor votes.
+
+    majority_cause: LogOdds = -1.4
+    """The log odds that an ordinary bill with no sponsor is the majority's cause."""
+    minority_cause: LogOdds = -1.3
+    """The log odds that an ordinary bill with no sponsor is the minority's cause."""
+    nobodys_cause: LogOdds = -3.0
+    """The log odds that both parties are against an ordinary bill."""
+    divisive_lean: Weight = 0.15
+    """The log odds added to either cause for each unit of an idea's lean, whichever way it points."""
+    lean_beside_sponsor: Share = 0.3
+    """The part of an idea's lean that still counts once the sponsor's side is known."""
+    divisive_words: Weight = 5.0
+    """The log odds added to either cause if similar bills divide the parties wholly more than others do."""
+    plain_words: Weight = 1.8
+    """How many times more a draft's words count. A user says what it does, where an official title often hides it."""
+    divisive_sponsor: Weight = 3.7
+    """The log odds added to either cause if the sponsor's other bills divide the parties wholly more than others do."""
+    sponsors_cause: Weight = 0.35
+    """The log odds that a sponsor adds to the bill's being their own party's cause."""
+    sponsors_opponents: Weight = 2.2
+    """The log odds that a sponsor takes from its being the other party's."""
+    decisive_lean: Positive = 2.0
+    """The lean at which the words overrule a sponsor of the other party half the time."""
+    stated_cause: Weight = 1.6
+    """The log odds added to a party's cause when the user says that the idea is theirs."""
+    own_signers: Weight = 0.6
+    """The log odds added to a party's cause for each unit in the logarithm of its signers."""
+    first_crossing: Weight = 0.6
+    """The log odds taken from a party's cause once anyone of the other party cosponsors."""
+    further_crossing: Weight = 1.3
+    """The log odds taken from it for each unit in the logarithm of those cosponsors."""
+
+    committee_ballots: Weight = 0.7
+    """How many independent ballots a party's vote on the bill in committee is worth."""
+    other_chamber_ballots: Weight = 0.7
+    """How many independent ballots a party's vote on the bill in the other chamber is worth."""
+    changed_minds: Chance = 0.01
+    """The share of a party that votes otherwise elsewhere, however united it is here."""
+    passed_by_consent: Weight = 3.0
+    """The log odds taken from either cause if the other chamber passed the bill with nobody objecting."""
+    reported_like_floor: Share = 0.9
+    """The chance that a bill which this chamber's committee has reported goes as scheduled bills do."""
+    loose: Share = 0.08
+    """The chance that the parties are not as united as on the floor, where the leaders have worked on them."""
+    signers_stay: Share = 0.9
+    """The share of a bill's signers who vote for it even if their party is against."""
+    signers_loyalty: Weight = 5.0
+    """The log odds of a yea that signing such a bill adds to a member's, among the others of their party."""
+    held_against_majority: Chance = 0.02
+    """How likely the leaders are to hold a vote that their party opposes, beside one that it backs."""
+    usually_moved: Share = 0.8
+    """The share of bills that must reach the floor through a recorded step, for one without any to be unlike them."""
 
     # How a list of members' positions is read.
 

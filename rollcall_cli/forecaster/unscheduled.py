@@ -17,8 +17,8 @@ from rollcall_cli.forecaster.evidence import Evidence
 from rollcall_cli.forecaster.history import DIRECTIONS, QUADRANTS
 from rollcall_cli.forecaster.ideas import EarlierBills, Idea, index_titles, one_sidedness
 from rollcall_cli.forecaster.precedents import from_arc, to_arc
+from rollcall_cli.forecaster.settings import ForecasterSettings
 from rollcall_cli.forecaster.support import Analogues
-from rollcall_cli.forecaster.unscheduled_settings import SETTINGS, UnscheduledSettings
 
 _NEITHER, _BOTH = 0, 3  # the quadrants in which the first two groups agree
 _CAUSES = [2, 1]  # by side, the quadrant in which it alone is for
@@ -46,6 +46,7 @@ class Clues:
     """What shows where the parties stand on a bill. Arrays go by side: the majority, then the minority."""
 
     idea: Idea  # its lean is toward the majority
+    draft: bool  # the words are the user's own
     sponsor_divides: float
     sponsor: int  # a side, or -1
     stated: int  # the side whose idea the user says it is, or -1
@@ -56,7 +57,7 @@ class Clues:
     by_consent: bool  # the other chamber passed it with nobody objecting
 
 
-def sponsor_overruled(clues: Clues, settings: UnscheduledSettings) -> float:
+def sponsor_overruled(clues: Clues, settings: ForecasterSettings) -> float:
     """Return the chance that the sponsor has crossed over: that the bill is plainly what the other party wants."""
     if clues.sponsor < 0:
         return 0.0
@@ -67,11 +68,12 @@ def sponsor_overruled(clues: Clues, settings: UnscheduledSettings) -> float:
     return odds / (1 + odds)
 
 
-def quadrant_chances(clues: Clues, settings: UnscheduledSettings) -> np.ndarray:
+def quadrant_chances(clues: Clues, settings: ForecasterSettings) -> np.ndarray:
     """Return the chance of each quadrant before the votes elsewhere are weighed: a multinomial logit."""
     idea, chance_crossed = clues.idea, sponsor_overruled(clues, settings)
     common = np.array([settings.majority_cause, settings.minority_cause])
-    common += settings.divisive_words * idea.divides + settings.divisive_lean * abs(idea.lean)
+    by_words = settings.divisive_words * idea.divides * (settings.plain_words if clues.draft else 1)
+    common += by_words + settings.divisive_lean * abs(idea.lean)
     common += one_sidedness(clues.cosponsors + (clues.sponsor == _SIDES), clues.cosponsors[::-1], settings)
     common -= settings.passed_by_consent * clues.by_consent
 
@@ -81,7 +83,8 @@ def quadrant_chances(clues: Clues, settings: UnscheduledSettings) -> np.ndarray:
         else:
             whose = np.log(2 * special.expit([lean, -lean]))  # 0 for both sides if the words favor neither
         scores = np.zeros(QUADRANTS)
-        scores[_NEITHER], scores[_CAUSES] = settings.nobodys_cause, common + whose + added
+        scores[_NEITHER] = settings.nobodys_cause + min(by_words, 0)
+        scores[_CAUSES] = common + whose + added
         return special.softmax(scores)
 
     if clues.sponsor < 0:
@@ -92,7 +95,7 @@ def quadrant_chances(clues: Clues, settings: UnscheduledSettings) -> np.ndarray:
     return chance_crossed * chances(idea.lean) + (1 - chance_crossed) * loyal
 
 
-def as_members_stand(floor: Analogues, clues: Clues, settings: UnscheduledSettings, *, reported: bool) -> Analogues:
+def as_members_stand(floor: Analogues, clues: Clues, settings: ForecasterSettings, *, reported: bool) -> Analogues:
     """Turn the ways that a scheduled bill could go into those of the same bill without the leaders' blessing."""
     ways = _with_chances(_loosened(floor, settings.loose), quadrant_chances(clues, settings))
     shares = from_arc(ways.arcs[:, :2])
@@ -106,7 +109,8 @@ def as_members_stand(floor: Analogues, clues: Clues, settings: UnscheduledSettin
     weights = ways.weights * np.exp(log_likelihood)
 
     arcs = ways.arcs.copy()
-    arcs[:, :2] = to_arc(np.maximum(shares, settings.signers_stay * clues.cosponsors / np.maximum(clues.seats, 1)))
+    signers = (clues.cosponsors + (clues.sponsor == _SIDES)) / np.maximum(clues.seats, 1)
+    arcs[:, :2] = to_arc(np.maximum(shares, settings.signers_stay * signers.clip(max=1)))
     ways = Analogues(arcs, weights / weights.sum(), 2 * (arcs[:, 0] > 0.5) + (arcs[:, 1] > 0.5))
     return _mixed(ways, floor, settings.reported_like_floor) if reported else ways
 
@@ -143,7 +147,10 @@ class Unscheduled:
     """Reads the clues to a view's bills, and weighs the ways that their votes could go."""
 
     evidence: Evidence
-    settings: UnscheduledSettings = SETTINGS
+
+    @property
+    def settings(self) -> ForecasterSettings:
+        return self.evidence.settings
 
     def ways(self, floor: Analogues, row: int, premise: Premise) -> Analogues:
         """`floor` is the forecast of the view's roll call `row` from the votes that were held."""
@@ -161,13 +168,19 @@ class Unscheduled:
         chances = np.sqrt(chosen * _chances_of(floor)) if premise.idea_of is None else chosen
         return _with_chances(floor, chances / chances.sum())
 
+    def loyalty(self, row: int, premise: Premise) -> np.ndarray:
+        """By member, the log odds that signing adds to a yea. The floor seldom shows signers against their party."""
+        view = self.evidence.view
+        signed = view.cosponsored[row] | (np.arange(view.members.height) == view.sponsor[row])
+        return self.settings.signers_loyalty * signed * (not premise.scheduled and self.evidence.uses("sponsors"))
+
     def clues(self, row: int, premise: Premise) -> Clues:
         view, uses = self.evidence.view, self.evidence.uses
         asked, group = view.agenda.row(row, named=True), self.evidence.history.group[row]
-        sponsor = int(view.sponsor[row]) if uses("sponsors") else -1
+        sponsor, sponsor_id = (int(view.sponsor[row]), asked["sponsor_id"]) if uses("sponsors") else (-1, None)
         signed = view.cosponsored[row] & uses("sponsors")
         # A bill outlives its sponsor's seat, and may have begun in the other chamber.
-        sponsors_party = self.earlier_bills.party_of(asked["sponsor_id"]) if uses("sponsors") else None
+        sponsors_party = self.earlier_bills.party_of(sponsor_id)
         side = group[sponsor] if sponsor >= 0 and group[sponsor] >= 0 else self._group_of(sponsors_party, row)
 
         def shares(place: str) -> np.ndarray:
@@ -176,7 +189,8 @@ class Unscheduled:
 
         return Clues(
             idea=self._idea(row) if uses("text") else Idea(),
-            sponsor_divides=self.earlier_bills.divides_by(asked["sponsor_id"], asked["bill_id"]),
+            draft=not asked["has_record"],
+            sponsor_divides=self.earlier_bills.divides_by(sponsor_id, asked["bill_id"]),
             sponsor=int(side) if side <= OPPOSITION else -1,
             stated=self._group_of(premise.idea_of, row),
             cosponsors=np.array([(signed & (group == each)).sum() for each in _SIDES]),

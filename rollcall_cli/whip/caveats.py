@@ -7,14 +7,13 @@ import polars as pl
 
 from rollcall_cli.data.blocs import vice_presidents_party
 from rollcall_cli.data.view import View
-from rollcall_cli.forecaster.unscheduled import Premise, Unscheduled, sponsor_overruled
+from rollcall_cli.forecaster.unscheduled import Premise, Unscheduled
 from rollcall_cli.report.sentence import party_members
 from rollcall_cli.whip.seating import Roster
 
 _STALE_DAYS = 90
 _CLEAR_LEAN = 1.0  # log odds that an idea is one party's
 _UNITING = -0.1  # an idea that divides the parties this much less than most needs no owner
-_OVERRULED = 0.25  # the chance that a sponsor has crossed over, from which the user is told
 
 
 def cautions(view: View, row: int, roster: Roster, premise: Premise) -> list[str]:
@@ -52,15 +51,16 @@ def of_sides(unscheduled: Unscheduled, row: int, premise: Premise) -> list[str]:
     if notes or premise.idea_of or premise.reported:
         return notes
     backers, others = parties if clues.idea.lean > 0 else parties[::-1]
-    reading = f"Bills with similar words have been backed more by {party_members(backers)}"
-    remedy = f"If this one points the other way, give --idea-of {others}."
-    if sponsor_overruled(clues, unscheduled.settings) > _OVERRULED:
-        return [f"Caution: {reading[0].lower()}{reading[1:]}, and the sponsor is not one of them. {remedy}"]
-    if clues.sponsor >= 0 or clues.cosponsors.any() or clues.idea.divides < _UNITING:
+    reading = f"with similar words have been backed more by {party_members(backers)}"
+    if clues.cosponsors.any() or clues.idea.divides < _UNITING:
         return []
-    if abs(clues.idea.lean) < _CLEAR_LEAN:
+    is_clear = abs(clues.idea.lean) >= _CLEAR_LEAN
+    if clues.sponsor >= 0:
+        crossed = is_clear and parties[clues.sponsor] != backers and clues.idea.divides > 0
+        return [f"Caution: bills {reading} than by the sponsor's party. See --idea-of."] * crossed
+    if not is_clear:
         return ["Caution: its words do not show which party's idea it is. Say so with --idea-of, or give --sponsor."]
-    return [f"{reading}. {remedy}"]
+    return [f"Bills {reading}. If this one points the other way, give --idea-of {others}."]
 
 
 def caveats(

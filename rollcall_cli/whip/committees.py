@@ -18,7 +18,9 @@ from rollcall_cli.whip.seating import NEARLY_ALL, SCHEMA, Roster, delegates_amon
 
 _FILLER = {"the", "on", "and", "of", "committee", "cmte", "house", "senate"}
 _STILL_SEATED = 0.75  # of a committee's listed members, or the list is of another time
-_INFERRED = "The committee's count is inferred from its members' floor votes. The model has seen no committee vote."
+_INFERRED = (
+    "The committee's count is inferred from its members' floor votes. It does not say whether the chair will call one."
+)
 
 
 def from_corpus(wanted: str, floor: Roster, corpus: Corpus, view: View, day: dt.date | None) -> tuple[Roster, str]:
