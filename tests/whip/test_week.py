@@ -86,6 +86,16 @@ def test_an_items_forecast_is_what_predict_gives(house, saved):
         assert count["p_pass"] == pytest.approx(alone["p_pass"], abs=1e-3)  # rounding may turn one draw of 2,000
 
 
+def test_predict_reads_the_fetched_schedule_and_upcoming_says_when_it_would_not(house):
+    asked = ("predict", "--bill", "hr209-118", "--date", "2023-11-13")
+    assert house.json(*asked)["assumes"] == "as-it-stands"
+    week = house.json("upcoming", "--week", "2023-11-13")  # downloads the schedule, and keeps it
+    item, alone = next(count for count in week["forecasts"] if count["bill_id"] == "hr209-118"), house.json(*asked)
+    assert (alone["assumes_because"], alone["motion"]) == ("schedule", "suspension")
+    assert alone["expected_yeas"] == pytest.approx(item["expected_yeas"], abs=1e-3)
+    assert any("`rollcall predict` counts it as members stand today" in note for note in item["notes"])
+
+
 def test_the_terminal_and_the_page(house, saved, tmp_path):
     shown = house("upcoming", "--schedule", saved(SCHEDULE, "week.xml"), "--html", "week.html").stdout
     assert all(words in shown for words in ("The week of 2023-11-13", "hr210-118", "It was pulled.", "by voice"))
