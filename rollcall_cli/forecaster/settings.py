@@ -171,8 +171,10 @@ class ForecasterSettings:
     """The log odds taken from either cause if the other chamber passed the bill with nobody objecting."""
     reported_like_floor: Share = 0.9
     """The chance that a bill which this chamber's committee has reported goes as scheduled bills do."""
-    loose: Share = 0.08
-    """The chance that the parties are not as united as on the floor, where the leaders have worked on them."""
+    backers_stray: Chance = 0.09
+    """How far a party that backs a contested bill strays from unanimity, on the arcsine scale: about 4% of it."""
+    opponents_stray: Chance = 0.13
+    """The same for a party that opposes it: about 7%."""
     signers_stay: Share = 0.9
     """The share of a bill's signers who vote for it even if their party is against."""
     signers_loyalty: Weight = 5.0

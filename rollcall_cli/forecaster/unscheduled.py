@@ -2,7 +2,7 @@
 
 The forecaster learns from the votes that leaders chose to hold, and so believes that the majority backs nearly
 anything. For any other bill, the chances of who is for and who against come from evidence that the leaders did not
-select: its words, its signers, and the parties' votes on it elsewhere. The floor still says how united a party is.
+select: its words, its signers, and the parties' votes on it elsewhere. The floor still says who breaks ranks.
 """
 
 from dataclasses import dataclass, replace
@@ -24,7 +24,7 @@ _NEITHER, _BOTH = 0, 3  # the quadrants in which the first two groups agree
 _CAUSES = [2, 1]  # by side, the quadrant in which it alone is for
 _SIDES = np.array([GOVERNING, OPPOSITION])
 _MOVES = ("reported", "discharged", "rule", "suspension_moved", "debated", "senate_consent", "conference")
-_LOOSE_ARCS = (np.arange(8) + 0.5) / 8  # levels of support, evenly spread
+_LEVELS = (np.arange(24) + 0.5) / 24  # of a party's support, on the scale of `to_arc`
 _STEEPNESS = 6  # a lean that is a little short of decisive leaves the sponsor's side nearly all its weight
 _SHORTEST_TITLE = 8  # words; a shorter one is read together with the start of the summary
 
@@ -97,7 +97,7 @@ def quadrant_chances(clues: Clues, settings: ForecasterSettings) -> np.ndarray:
 
 def as_members_stand(floor: Analogues, clues: Clues, settings: ForecasterSettings, *, reported: bool) -> Analogues:
     """Turn the ways that a scheduled bill could go into those of the same bill without the leaders' blessing."""
-    ways = _with_chances(_loosened(floor, settings.loose), quadrant_chances(clues, settings))
+    ways = _with_chances(_unselected(floor, settings), quadrant_chances(clues, settings))
     shares = from_arc(ways.arcs[:, :2])
     elsewhere = settings.changed_minds + (1 - 2 * settings.changed_minds) * shares
     log_likelihood = np.zeros(len(shares))
@@ -120,7 +120,8 @@ def _chances_of(ways: Analogues) -> np.ndarray:
 
 
 def _with_chances(ways: Analogues, chances: np.ndarray) -> Analogues:
-    return replace(ways, weights=ways.weights * chances[ways.quadrant] / _chances_of(ways)[ways.quadrant])
+    totals = np.bincount(ways.quadrant, ways.weights, QUADRANTS)
+    return replace(ways, weights=ways.weights * (chances / totals)[ways.quadrant])
 
 
 def _mixed(first: Analogues, second: Analogues, of_second: float) -> Analogues:
@@ -131,15 +132,19 @@ def _mixed(first: Analogues, second: Analogues, of_second: float) -> Analogues:
     )
 
 
-def _loosened(floor: Analogues, loose: float) -> Analogues:
-    """Give every quadrant the same weight, and in each some ways at every level of support."""
-    even = _with_chances(floor, np.full(QUADRANTS, 1 / QUADRANTS))
-    first, second = (levels.ravel() for levels in np.meshgrid(_LOOSE_ARCS, _LOOSE_ARCS))
-    quadrant = 2 * (first > 0.5) + (second > 0.5)
+def _unselected(floor: Analogues, settings: ForecasterSettings) -> Analogues:
+    """Return ways for every quadrant. Those in which both parties are for the bill are the floor's own.
+
+    The floor is no guide to the others: a bill that the majority opposes gets there only if enough of them defect.
+    """
+    first, second = (levels.ravel() for levels in np.meshgrid(_LEVELS, _LEVELS))
+    arcs, quadrant = np.column_stack([first, second]), 2 * (first > 0.5) + (second > 0.5)
+    strays = np.where(arcs > 0.5, (1 - arcs) / settings.backers_stray, arcs / settings.opponents_stray)
     # Any further party stays where it usually is in that quadrant.
-    usual = np.stack([QUADRANTS * (even.weights * (even.quadrant == each)) @ even.arcs for each in range(QUADRANTS)])
-    arcs = np.column_stack([first, second, usual[quadrant, 2:]])
-    return _mixed(even, Analogues(arcs, np.full(len(arcs), 1 / len(arcs)), quadrant), loose)
+    even = _with_chances(floor, np.ones(QUADRANTS))
+    usual = np.stack([(even.weights * (even.quadrant == each)) @ even.arcs[:, 2:] for each in range(QUADRANTS)])
+    spread = Analogues(np.hstack([arcs, usual[quadrant]]), np.exp(-strays.sum(axis=1)) * (quadrant != _BOTH), quadrant)
+    return _mixed(spread, replace(floor, weights=floor.weights * (floor.quadrant == _BOTH)), 0.5)
 
 
 @dataclass(frozen=True)
