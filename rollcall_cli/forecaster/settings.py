@@ -162,7 +162,9 @@ class ForecasterSettings:
     """The log odds taken from it for each unit in the logarithm of those cosponsors."""
 
     committee_ballots: Weight = 0.7
-    """How many independent ballots a party's vote on the bill in committee is worth."""
+    """How many independent ballots a party's vote on the bill in the other chamber's committee is worth."""
+    own_committee_ballots: Weight = 2.0
+    """The same in this chamber's committee, whose members will vote again."""
     other_chamber_ballots: Weight = 0.7
     """How many independent ballots a party's vote on the bill in the other chamber is worth."""
     changed_minds: Chance = 0.01

@@ -35,6 +35,7 @@ class Premise:
 
     scheduled: bool = True  # the leaders have chosen to hold the vote
     reported: bool = False  # a committee of this chamber has approved the bill
+    own_committee: bool = False  # a committee of this chamber has held a roll call on it
     idea_of: str | None = None  # the party whose idea the user says it is
 
 
@@ -53,6 +54,7 @@ class Clues:
     cosponsors: np.ndarray
     seats: np.ndarray
     in_committee: np.ndarray  # the share in favor, or NaN
+    own_committee: bool  # that vote was of this chamber's own members
     other_chamber: np.ndarray
     by_consent: bool  # the other chamber passed it with nobody objecting
 
@@ -102,7 +104,7 @@ def as_members_stand(floor: Analogues, clues: Clues, settings: ForecasterSetting
     elsewhere = settings.changed_minds + (1 - 2 * settings.changed_minds) * shares
     log_likelihood = np.zeros(len(shares))
     for seen, ballots in (
-        (clues.in_committee, settings.committee_ballots),
+        (clues.in_committee, settings.own_committee_ballots if clues.own_committee else settings.committee_ballots),
         (clues.other_chamber, settings.other_chamber_ballots),
     ):
         log_likelihood += ballots * np.nansum(seen * np.log(elsewhere) + (1 - seen) * np.log(1 - elsewhere), axis=1)
@@ -201,6 +203,7 @@ class Unscheduled:
             cosponsors=np.array([(signed & (group == each)).sum() for each in _SIDES]),
             seats=self.evidence.history.sizes[row, :2],
             in_committee=shares("in_committee"),
+            own_committee=premise.own_committee,
             other_chamber=shares("other_chamber"),
             by_consent=bool(asked["did_senate_consent"]) and uses("actions"),
         )

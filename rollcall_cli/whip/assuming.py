@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from rollcall_cli.fetch.plan import monday_of
@@ -35,8 +35,10 @@ def assumption_for(question: Question, upcoming: Upcoming, progress: Progress) -
         given = {"--assume": question.assume == "as-it-stands", "--idea-of": question.idea_of}
         idle = (f"{flag} had no effect: it applies only to a vote on the bill itself." for flag in given if given[flag])
         return Assumption(HELD, "motion", tuple(idle))
+    # Under a new title, a bill is no longer the one that a committee or the leaders took up.
+    progress = Progress() if question.title else progress
+    today = Premise(False, progress.reported, progress.own_committee, question.idea_of)
     scheduled = Premise(idea_of=question.idea_of)
-    today = Premise(scheduled=False, reported=progress.reported, idea_of=question.idea_of)
     if question.assume == "as-it-stands":
         return Assumption(today, "asked")
     if question.schedule and not progress.taken_up:
@@ -47,10 +49,9 @@ def assumption_for(question: Question, upcoming: Upcoming, progress: Progress) -
         return Assumption(scheduled, "schedule", (note,))
     if question.schedule or question.assume:
         return Assumption(scheduled, "schedule" if question.schedule else "asked")
-    # Under a new title, a bill is no longer the one that the leaders took up.
-    if progress.taken_up and not question.title:
+    if progress.taken_up:
         return Assumption(scheduled, "record", ("Its record shows that the leaders have taken it up.",))
-    return Assumption(replace(today, reported=today.reported and not question.title), "unscheduled")
+    return Assumption(today, "unscheduled")
 
 
 def _is_on_the_bill(upcoming: Upcoming) -> bool:

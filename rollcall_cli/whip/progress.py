@@ -8,6 +8,7 @@ from functools import cached_property
 import polars as pl
 
 from rollcall_cli.data.corpus import Corpus
+from rollcall_cli.data.direction import FOR_THE_BILL
 from rollcall_cli.data.periods import DAY
 from rollcall_cli.data.status import DEAD, LAW, PASSED_ONE, STAGES, VETOED, read_steps, status_on
 from rollcall_cli.data.view import View
@@ -22,7 +23,7 @@ _TAKEN_UP = re.compile(
     re.IGNORECASE,
 )
 # The other motions are also made by those who want to force a bill on the leaders, or to be rid of one.
-_LEADERS_MOTIONS = ("passage", "suspension", "concur", "conference-report", "veto-override", "cloture", "amendment")
+_LEADERS_MOTIONS = (*FOR_THE_BILL, "cloture", "amendment", "other")
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Progress:
 
     taken_up: bool = False  # this chamber's leaders have put it on the floor, or set its day
     reported: bool = False  # a committee of this chamber has approved it
+    own_committee: bool = False  # a committee of this chamber has held a roll call on it
     closed: str | None = None  # law, vetoed, dead or past-term, if no vote on it is to be expected
 
 
@@ -52,10 +54,12 @@ class BillRecords:
         steps = self._steps_in(term).filter(pl.col("bill_id") == bill_id, pl.col("date") < day)
         here = self._in_this_chamber(steps, measure_type)
         on_the_floor = here["step"].is_in(["passed", "failed"]).any() or any(map(_TAKEN_UP.search, here["text"]))
+        held = self._held.filter(bill_id=bill_id)
         status = self._closed_on(term, day).get(bill_id)
         return Progress(
-            taken_up=on_the_floor or self._had_floor_vote(bill_id, day),
+            taken_up=on_the_floor or self._had_floor_vote(bill_id, held.filter(committee=False), day),
             reported="reported" in here["step"] and status != DEAD,
+            own_committee=bool((held.filter("committee")["date"] < day).any()),
             closed=status,
         )
 
@@ -67,12 +71,11 @@ class BillRecords:
         in_second = pl.col("date") > (passed or dt.date.max)
         return steps.filter(in_second if began_elsewhere else ~in_second)
 
-    def _had_floor_vote(self, bill_id: str, day: dt.date) -> bool:
-        held = self._floor_votes.filter(bill_id=bill_id)
+    def _had_floor_vote(self, bill_id: str, held: pl.DataFrame, day: dt.date) -> bool:
         if bill_id not in self._recorded:
             # All that is known of such a bill is that it came to the floor.
             return bool((held["date"] <= day).any())
-        return bool((held.filter(pl.col("motion").is_in([*_LEADERS_MOTIONS, "other"]))["date"] < day).any())
+        return bool((held.filter(pl.col("motion").is_in(_LEADERS_MOTIONS))["date"] < day).any())
 
     def _closed_on(self, term: str | None, day: dt.date) -> dict[str, str]:
         if (term, day) not in self._closed:
@@ -101,9 +104,9 @@ class BillRecords:
         return replace(self.corpus, bills=bills, actions=self.corpus.actions.join(bills, on="bill_id", how="semi"))
 
     @cached_property
-    def _floor_votes(self) -> pl.DataFrame:
-        floor = self.corpus.rollcalls.filter(chamber=self.view.period.chamber, committee=False)
-        return floor.select("bill_id", "date", "motion").collect()
+    def _held(self) -> pl.DataFrame:
+        here = self.corpus.rollcalls.filter(chamber=self.view.period.chamber)
+        return here.select("bill_id", "date", "motion", "committee").collect()
 
     @cached_property
     def _recorded(self) -> pl.Series:

@@ -25,6 +25,7 @@ BLANK = Clues(
     cosponsors=np.zeros(2, int),
     seats=np.array([60, 40]),
     in_committee=UNSEEN,
+    own_committee=False,
     other_chamber=UNSEEN,
     by_consent=False,
 )
@@ -91,7 +92,7 @@ def test_more_support_elsewhere_never_lowers_a_partys_support_here():
 
 def test_a_party_line_elsewhere_is_repeated_and_a_committees_report_is_believed():
     line = np.array([0.0, 1.0])
-    majority, minority = support(sponsor=MINORITY, other_chamber=line, in_committee=line)
+    majority, minority = support(sponsor=MINORITY, other_chamber=line, in_committee=line, own_committee=True)
     assert majority < 0.1 and minority > 0.9
     assert support(sponsor=MINORITY, reported=True)[MAJORITY] > 0.9 > 0.75 > support(sponsor=MINORITY)[MAJORITY]
 
