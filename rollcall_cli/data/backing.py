@@ -62,10 +62,15 @@ def _last_parties(corpus: Corpus, period: Period) -> pl.LazyFrame:
 
 
 def _signers(corpus: Corpus, members: pl.LazyFrame, period: Period, parties: list[str]) -> pl.LazyFrame:
-    sponsors = corpus.bills.select("bill_id", member_id="sponsor_id", joined="introduced")
-    signatures = pl.concat([sponsors, corpus.cosponsors.select("bill_id", "member_id", "joined")])
+    """Count signers up to a bill's first floor vote. Signing later may be a response to how that went."""
+    floor = corpus.rollcalls.filter(~pl.col("committee"), pl.col("date") < period.test_start)
+    cosponsors = (
+        corpus.cosponsors.join(floor.group_by("bill_id").agg(pl.col("date").min()), on="bill_id", how="left")
+        .filter(pl.col("joined") < pl.col("date").fill_null(period.test_start))
+        .select("bill_id", "member_id")
+    )
     return (
-        signatures.filter(pl.col("joined") < period.test_start)
+        pl.concat([corpus.bills.select("bill_id", member_id="sponsor_id"), cosponsors])
         .join(members, on="member_id")
         .group_by("bill_id")
         .agg((pl.col("party") == party).sum().alias(f"signers_{place}") for place, party in enumerate(parties))

@@ -167,12 +167,14 @@ class Unscheduled:
             # Where no party governs, none decides alone what is voted on, so the floor is a fair guide.
             return self._backed_by(floor, self._group_of(premise.idea_of, row))
         reported = premise.reported and premise.idea_of is None
-        today = as_members_stand(floor, self.clues(row, premise), self.settings, reported=reported)
+        clues = self.clues(row, premise)
+        today = as_members_stand(floor, clues, self.settings, reported=reported)
         if not premise.scheduled:
             return today
         chosen = _chances_of(today) * np.where(DIRECTIONS[:, GOVERNING], 1, self.settings.held_against_majority)
         # The floor's forecast cannot tell whether the minority objects, for want of a committee's vote or a rule.
-        chances = np.sqrt(chosen * _chances_of(floor)) if premise.idea_of is None else chosen
+        # For a bill on record it still knows much else, and so has half the say.
+        chances = np.sqrt(chosen * _chances_of(floor)) if premise.idea_of is None and not clues.draft else chosen
         return _with_chances(floor, chances / chances.sum())
 
     def loyalty(self, row: int, premise: Premise) -> np.ndarray:

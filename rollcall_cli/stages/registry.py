@@ -71,12 +71,12 @@ STAGES: dict[str, Stage] = {
     stage.name: stage
     for stage in (
         Stage("ingest", 6, IngestOptions, lambda o, get: (), _ingested),
-        Stage("split", 7, opt.SplitOptions, lambda o, get: ("ingest",)),
+        Stage("split", 8, opt.SplitOptions, lambda o, get: ("ingest",)),
         _swappable("influence", 3, opt.InfluenceOptions, lambda o, get: ("split",)),
         _swappable("embed-bills", 2, opt.EmbedOptions, lambda o, get: ("split",), lambda o: local(o.vectors)),
         _swappable("similarity", 2, opt.SimilarityOptions, lambda o, get: ("embed-bills",)),
         Stage("train", 7, opt.TrainOptions, lambda o, get: ("split", *reads(o)), lambda o: local(o.encoder)),
-        _swappable("rank", 4, opt.RankOptions, lambda o, get: ("train",), lambda o: input_files(o.known)),
+        _swappable("rank", 5, opt.RankOptions, lambda o, get: ("train",), lambda o: input_files(o.known)),
         _swappable(
             "ratio",
             3,
