@@ -135,6 +135,7 @@ class Unpacker:
                     # The stream stands at the file's first byte. `extractfile` would add a third to the time.
                     if len(data := stream.read(entry.size)) < entry.size:
                         raise EOFError(f"{entry.name} ends early")
+                    stream.read(-entry.size % tarfile.BLOCKSIZE)  # Seeking past the padding would take longer.
                     yield from self._member(inner, data, depth)
         # `tarfile` takes a damaged or missing header for the archive's end, which is made of zeros.
         # Reading on also makes a compressor check its checksum.

@@ -12,7 +12,7 @@ from rollcall_cli.data.misdated import misdated
 from rollcall_cli.data.vocabulary import CHOICES
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.files import limits
-from rollcall_cli.sources.bill_tables import bill_tables, over_earlier, pack, runs_in_order
+from rollcall_cli.sources.bill_tables import bill_tables, over_earlier, pack
 from rollcall_cli.sources.collector import Collector
 from rollcall_cli.sources.conventions import congress
 from rollcall_cli.sources.conventions.motions import is_rule
@@ -96,10 +96,13 @@ def assemble(collector: Collector, named: dict[str, str]) -> Corpus:
 
 def _in_order(ballots: pl.DataFrame, kept: list[int]) -> tuple[pl.DataFrame, np.ndarray]:
     """Return the kept roll calls' ballots, renumbered in that order, and the row where each roll call starts."""
-    rows, sizes = runs_in_order(ballots["rollcall"].to_numpy(), np.array(kept, dtype=np.uint32))
-    bounds = np.concatenate([[0], np.cumsum(sizes)])
-    position = np.repeat(np.arange(len(kept), dtype=np.uint32), sizes)
-    return ballots.drop("rollcall")[rows].with_columns(rollcall=pl.Series(position)), bounds
+    held, wanted = ballots["rollcall"].to_numpy(), np.array(kept, dtype=np.uint32)
+    starts, ends = (np.searchsorted(held, wanted, side) for side in ("left", "right"))
+    runs = [slice(0), *map(slice, starts.tolist(), ends.tolist())]
+    columns = {column.name: column.to_numpy() for column in ballots.drop("rollcall")}
+    ordered = {name: np.concatenate([column[run] for run in runs]) for name, column in columns.items()}
+    ordered["rollcall"] = np.repeat(np.arange(len(kept), dtype=np.uint32), ends - starts)
+    return pl.DataFrame(ordered), np.concatenate([[0], np.cumsum(ends - starts)])
 
 
 def _link_bills(rollcalls: list[RollCall], bills: pl.DataFrame, report: IngestReport) -> None:

@@ -109,7 +109,7 @@ def bill_tables(batches: list[Tables], member_of: pl.Series, members: pl.Series,
 
     finished = {"bills": bills.with_columns(sponsor_id=members.gather(bills["mention"]))}
     for name in _DATED:
-        rows, sizes = runs_in_order(tables[name]["record"].to_numpy(), bills["record"].to_numpy())
+        rows, sizes = _runs_in_order(tables[name]["record"].to_numpy(), bills["record"].to_numpy())
         places = np.repeat(np.arange(bills.height, dtype=np.uint32), sizes)
         table = tables[name].drop("record")[rows].with_columns(place=pl.Series(places))
         table = _each_cosponsor_once(table, len(members)) if name == "cosponsors" else table
@@ -119,7 +119,7 @@ def bill_tables(batches: list[Tables], member_of: pl.Series, members: pl.Series,
     return {name: table.select(SCHEMAS[name].names()).cast(SCHEMAS[name]) for name, table in finished.items()}
 
 
-def runs_in_order(numbers: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _runs_in_order(numbers: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Return the rows that hold each wanted number, in that order, and how many each has. `numbers` must be sorted."""
     starts = np.searchsorted(numbers, wanted)
     sizes = np.searchsorted(numbers, wanted, side="right") - starts

@@ -1,6 +1,7 @@
 """A number that comes round again never replaces the earlier vote, and a corrected copy does."""
 
 import datetime as dt
+import json
 import re
 
 import pytest
@@ -70,6 +71,13 @@ def test_a_corrected_date_replaces_the_wrong_one(wrong, others):
 def test_two_sessions_that_sit_on_one_day_keep_their_own_votes():
     files = {"votes.csv": "rollcall_id,term,date,member_id,choice\n1,A,2024-03-01,a,yea\n1,B,2024-03-01,a,nay\n"}
     assert [key for key, _ in held(read(files, base=read(files)))] == ["A-1", "B-1"]
+
+
+def test_a_table_may_correct_a_publishers_roll_call():
+    division = {"DivisionId": 7, "Date": "2024-03-01", "Ayes": [{"MemberId": 1}], "Noes": []}
+    files = {"fix.csv": "rollcall_id,date,member_id,choice\n7,2024-03-01,1,nay\n"}
+    result = read(files, base=read({"7.json": json.dumps(division)}), chamber="commons")
+    assert (held(result), result.choices("7")) == ([("7", "2024-03-01")], {"1": "nay"})
 
 
 def test_a_scorecards_headings_may_come_round_again():

@@ -97,7 +97,7 @@ def test_terms_come_from_the_roster_and_else_from_the_rolls():
     sponsor = {"bioguide_id": "B900002", "name": "Birch, Bo", "state": "TX", "district": "09"}
     files = {"roster.json": json.dumps(ROSTER), "bill.json": bill(sponsor=sponsor), "7.json": VOTES["7.json"]}
     whole = read(files | VOTES)
-    assert whole.table("terms").rows() == [
+    assert whole.rows("terms", "member_id chamber start end state district party from_rolls") == [
         ("A900001", "house", date(2015, 1, 6), date(2017, 1, 2), "OR", "1", "D", False),
         ("A900001", "house", date(2017, 1, 3), date(2017, 5, 31), "OR", "4", "D", False),
         ("A900001", "house", date(2017, 6, 1), date(2019, 1, 2), "OR", "4", "R", False),

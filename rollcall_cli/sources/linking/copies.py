@@ -17,6 +17,7 @@ from rollcall_cli.sources.records import RollCall
 from rollcall_cli.sources.report import IngestReport
 
 Votes = dict[int, int]  # each member's yea or nay on one roll call
+Days = dict[dt.date, list[int]]  # the records under one id, by their date
 _PUBLISHERS = ("legiscan", "openstates", "howtheyvote", "uk-parliament")
 _FIRST_STAND_IN = dt.date(1900, 1, 1)  # undated roll calls are given the days from this one on
 _LEAST_AGREEMENT = 0.8  # the share of ballots that a corrected copy leaves as they were
@@ -32,25 +33,33 @@ class Copies:
 
     def groups(self, indexes: list[int], report: IngestReport) -> list[list[int]]:
         """Return the indexes of each roll call's records, and give different votes of a chamber different ids."""
-        by_id: dict[tuple[str, str], dict[dt.date | None, list[int]]] = defaultdict(lambda: defaultdict(list))
+        published: dict[tuple[str, str], list[int]] = defaultdict(list)
+        by_id: dict[tuple[str, str], Days] = defaultdict(lambda: defaultdict(list))
         own_ids: dict[tuple[object, ...], str] = {}
         for index in indexes:
             rollcall = self._rollcalls[index]
             chamber, own = rollcall.chamber, rollcall.rollcall_id
             if rollcall.source in _PUBLISHERS or congress.ROLLCALL_ID.fullmatch(own):
-                by_id[chamber, own][None].append(index)
+                published[chamber, own].append(index)
                 continue
             # Two sessions may sit on one day, and then only the term in front tells their votes apart.
             bare = _bare_id(rollcall)
             is_clear = own_ids.setdefault((chamber, bare, rollcall.date, index < self._earlier), own) == own
             by_id[chamber, bare if is_clear else own][rollcall.date].append(index)
-        tabled = [days for days in by_id.values() if None not in days]
-        reread = [group for days in tabled for group in days.values() if group[0] < self._earlier <= group[-1]]
+        reread = [group for days in by_id.values() for group in days.values() if group[0] < self._earlier <= group[-1]]
         self._refuse_other_undated(reread)
-        self._join_redated(tabled, [self._rollcalls[group[0]].date for group in reread])
-        groups = [group for days in by_id.values() for group in days.values()]
-        self._name(groups, report)
-        return groups
+        self._join_redated(list(by_id.values()), [self._rollcalls[group[0]].date for group in reread])
+        tabled = []
+        for group in (group for days in by_id.values() for group in days.values()):
+            # A user's table may correct a publisher's roll call, under the publisher's id.
+            first = self._rollcalls[group[0]]
+            theirs = published.get((first.chamber, first.rollcall_id))
+            if theirs and self._rollcalls[theirs[0]].date == first.date:
+                theirs += group
+            else:
+                tabled.append(group)
+        self._name(tabled, set(published), report)
+        return [*published.values(), *tabled]
 
     def _refuse_other_undated(self, reread: list[list[int]]) -> None:
         """Without dates, only the ballots can show that a file holds other votes under the same numbers."""
@@ -65,7 +74,7 @@ class Copies:
                 "ids of their own. If they are corrections, ingest the corrected files without --add."
             )
 
-    def _join_redated(self, tabled: list[dict[dt.date | None, list[int]]], reread_days: list[dt.date]) -> None:
+    def _join_redated(self, tabled: list[Days], reread_days: list[dt.date]) -> None:
         """Join an earlier roll call to the added one that corrects its date. In doubt, both are kept."""
         pairs = [
             (days, old[0], new[-1])
@@ -99,9 +108,8 @@ class Copies:
         both = before.keys() & after.keys()
         return sum(before[member] == after[member] for member in both) / max(len(both), 1)
 
-    def _name(self, groups: list[list[int]], report: IngestReport) -> None:
+    def _name(self, groups: list[list[int]], taken: set[tuple[str, str]], report: IngestReport) -> None:
         """An id stays with the vote that had it first. A later vote gets its year in front, or else its day."""
-        taken = set()
         for group in sorted(groups, key=lambda group: (group[0] >= self._earlier, self._rollcalls[group[0]].date)):
             first = self._rollcalls[group[0]]
             own = first.rollcall_id

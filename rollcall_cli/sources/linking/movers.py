@@ -73,8 +73,8 @@ class MoverFinder:
         self._people = directory.people
         # Spaces are dropped, since "LaHood" is also written "La Hood".
         self._by_surname: dict[str, set[Key]] = defaultdict(set)
-        for mention, key in zip(mentions, directory.keys, strict=True):
-            for surname in (mention.last_name, directory.people[key].last_name):
+        for written, key in {(mention.last_name, key) for mention, key in zip(mentions, directory.keys, strict=True)}:
+            for surname in (written, directory.people[key].last_name):
                 self._by_surname["".join(words(surname))].add(key)
 
     def find(self, line: str, seated: np.ndarray, term: str | None) -> Key | None:
