@@ -96,4 +96,6 @@ def _out_of_order(table: pl.DataFrame) -> pl.DataFrame:
     usual = _DATE.cast(pl.Int32).rolling_median(_DAYS_COMPARED, min_samples=3, center=True)
     is_far = (_DATE.cast(pl.Int32) - usual).abs() > _HALF_YEAR.days
     is_out = (_DATE.shift() > _DATE) | (_DATE.shift(-1) < _DATE)
-    return days.filter((is_far & is_out).over(SERIES)).select("chamber", "date")
+    days = days.with_columns(wrong=(is_far & is_out).over(SERIES).fill_null(False))
+    # If the day has other roll calls that are in order, it is a real sitting, and one vote was only numbered late.
+    return days.filter(pl.col("wrong").all().over("chamber", "date")).select("chamber", "date")

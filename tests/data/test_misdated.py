@@ -53,6 +53,7 @@ def test_a_stray_is_found_without_numbers_to_go_by():
 @pytest.mark.parametrize(
     ("days", "term"),
     [
+        ([*DAYS[:28], DAYS[1], *DAYS[28:]], ""),  # a vote that was entered late
         ([*DAYS, dt.date(2022, 9, 1)], ""),  # the first vote after a long recess
         ([*DAYS, *(day.replace(year=2025) for day in DAYS[:4])], ""),  # a session after years with none
         ([dt.date(year, 9, 1) for year in range(1990, 2020, 2)], ""),  # one vote every other year

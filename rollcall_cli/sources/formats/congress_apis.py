@@ -18,8 +18,8 @@ class _HouseBallot(msgspec.Struct, rename="camel"):
     # The API's answers write `bioguideID`, and its manual writes `bioguideId`.
     bioguide: str | None = msgspec.field(name="bioguideID", default=None)
     bioguide_id: str | None = None
-    first_name: str = ""
-    last_name: str = ""
+    first_name: str | None = None
+    last_name: str | None = None
     vote_party: str | None = None
     vote_state: str | None = None
 
@@ -81,7 +81,8 @@ def read_congress_gov(record: dict[str, Any], collector: Collector) -> None:
     )
     ballots = []
     for ballot in vote.results if isinstance(vote.results, list) else vote.results.get("item", []):
-        label, bioguide = f"{ballot.last_name}, {ballot.first_name}", ballot.bioguide or ballot.bioguide_id
+        label = f"{ballot.last_name or ''}, {ballot.first_name or ''}"
+        bioguide = ballot.bioguide or ballot.bioguide_id
         mention = congress.mention(
             "bioguide", bioguide, label, ballot.vote_state, ballot.vote_party, chamber="house", congress=vote.congress
         )

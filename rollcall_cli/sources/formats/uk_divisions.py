@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from typing import Any
+from unicodedata import normalize
 
 import msgspec
 
@@ -49,12 +50,9 @@ class _Division(msgspec.Struct):
 
 
 def read(record: dict[str, Any], collector: Collector) -> None:
-    record = _in_lower_case(record)
-    house = COMMONS if "ayes" in record else LORDS
+    house, record = COMMONS if "Ayes" in record else LORDS, _tidied(record)
     division = msgspec.convert(record, _Division, strict=False)
-    lists = {
-        key: msgspec.convert(_in_lower_case(record.get(key) or []), list[_Member], strict=False) for key in house.lists
-    }
+    lists = {key: msgspec.convert(record.get(key, []), list[_Member], strict=False) for key in house.lists}
     if not any(members for key, members in lists.items() if "teller" not in key and house.lists[key] != "absent"):
         # A page of search results names only the tellers.
         return collector.report.skip("divisions listed without their lobbies", str(division.divisionid))
@@ -69,7 +67,7 @@ def read(record: dict[str, Any], collector: Collector) -> None:
         collector.report.warn("roll calls whose ballots differ from their declared totals", str(division.divisionid))
 
     # A title reads "Canal Bill: Second Reading" or "Canal Bill Report Stage: Amendment 4".
-    on_bill = re.fullmatch(r"(.+? Bill)\b\W*(.*)", division.title.strip())
+    on_bill = re.fullmatch(r"(.+? Bill)\b\W*(.*)", division.title)
     question = on_bill[2] if on_bill else None
     rollcall = RollCall(
         rollcall_id=str(division.divisionid),
@@ -79,7 +77,7 @@ def read(record: dict[str, Any], collector: Collector) -> None:
         order=second_of_day(division.date),
         motion=typed_motion(question or ""),
         question=question or None,
-        subject=division.title.strip() or None,
+        subject=division.title or None,
         source=FORMAT,
     )
     ballots = [(word, choice, [collector.mention(mention)]) for mention, (word, choice) in cast.items()]
@@ -92,7 +90,12 @@ def _mention(member: _Member, house: House) -> Mention:
     return Mention("plain", str(member.memberid), member.name, surname, party=member.party, district=seat)
 
 
-def _in_lower_case(value: Any) -> Any:
+def _tidied(value: Any) -> Any:
+    """Put the keys in lower case, leave out those with no value, and tidy the spacing of text."""
+    if isinstance(value, str):
+        return " ".join(normalize("NFC", value).split())
     if isinstance(value, list):
-        return [_in_lower_case(item) for item in value]
-    return {key.lower(): item for key, item in value.items()} if isinstance(value, dict) else value
+        return [_tidied(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    return {key.lower(): _tidied(item) for key, item in value.items() if item is not None}
