@@ -13,6 +13,7 @@ import polars as pl
 from scipy import special
 
 from rollcall_cli.data.blocs import GOVERNING, OPPOSITION
+from rollcall_cli.data.vocabulary import DRAFT_ID
 from rollcall_cli.forecaster.evidence import Evidence
 from rollcall_cli.forecaster.history import DIRECTIONS, QUADRANTS
 from rollcall_cli.forecaster.ideas import EarlierBills, Idea, index_titles, one_sidedness
@@ -163,14 +164,15 @@ class Unscheduled:
         """`floor` is the forecast of the view's roll call `row` from the votes that were held."""
         if premise.scheduled and premise.idea_of is None and not self._unlike_floor_bills[row]:
             return floor
-        if not self.evidence.history.lines.by_role or self._group_of(premise.idea_of, row) > OPPOSITION:
+        backers = self._group_of(premise.idea_of, row)
+        if not self.evidence.history.lines.by_role:
             # Where no party governs, none decides alone what is voted on, so the floor is a fair guide.
-            return self._backed_by(floor, self._group_of(premise.idea_of, row))
+            return self._backed_by(floor, backers)
         reported = premise.reported and premise.idea_of is None
         clues = self.clues(row, premise)
         today = as_members_stand(floor, clues, self.settings, reported=reported)
         if not premise.scheduled:
-            return today
+            return self._backed_by(today, backers) if backers > OPPOSITION else today
         chosen = _chances_of(today) * np.where(DIRECTIONS[:, GOVERNING], 1, self.settings.held_against_majority)
         # The floor's forecast cannot tell whether the minority objects, for want of a committee's vote or a rule.
         # For a bill on record it still knows much else, and so has half the say.
@@ -198,10 +200,10 @@ class Unscheduled:
 
         return Clues(
             idea=self._idea(row) if uses("text") else Idea(),
-            draft=not asked["has_record"],
+            draft=asked["bill_id"] == DRAFT_ID,
             sponsor_divides=self.earlier_bills.divides_by(sponsor_id, asked["bill_id"]),
-            sponsor=int(side) if side <= OPPOSITION else -1,
-            stated=self._group_of(premise.idea_of, row),
+            sponsor=min(int(side), OPPOSITION),  # a third party counts with the minority
+            stated=min(self._group_of(premise.idea_of, row), OPPOSITION),
             cosponsors=np.array([(signed & (group == each)).sum() for each in _SIDES]),
             seats=self.evidence.history.sizes[row, :2],
             in_committee=shares("in_committee"),
@@ -253,7 +255,8 @@ class Unscheduled:
         first_vote = np.full(view.measure.max() + 1, np.inf)
         np.minimum.at(first_vote, view.measure[: view.n_train], view.days[: view.n_train])
         moved = view.agenda.select(acted.fill_null(False)).to_series().to_numpy()
-        passage = ((view.agenda["motion"] == "passage") & view.agenda["title"].is_not_null()).to_numpy()
+        described = pl.col("has_record") | pl.col("bill_id").eq_missing(DRAFT_ID)
+        passage = view.agenda.select(described & (pl.col("motion") == "passage")).to_series().to_numpy()
         learned = moved[: view.n_train][passage[: view.n_train]]
         usual = len(learned) > 0 and learned.mean() >= self.settings.usually_moved
         return passage & ~moved & (first_vote[view.measure] >= view.days) & usual

@@ -11,6 +11,7 @@ from rollcall_cli.data.agenda import SUMMARY_CHARACTERS
 from rollcall_cli.data.corpus import Corpus
 from rollcall_cli.data.periods import DAY
 from rollcall_cli.data.view import View
+from rollcall_cli.data.vocabulary import DRAFT_ID
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.sources.conventions import congress
 from rollcall_cli.sources.conventions.motions import is_rule
@@ -19,7 +20,6 @@ from rollcall_cli.whip.procedure import check_motion, commonest, usual_threshold
 from rollcall_cli.whip.request import Question
 from rollcall_cli.whip.seating import Roster
 
-_DRAFT = "(draft)"
 _OF_BILL = ("bill_id", "term", "measure_type", "introduced", "title", "short_title", "sponsor_id")
 _DATED = (("summaries", "date"), ("actions", "date"), ("cosponsors", "joined"), ("cosponsors", "withdrawn"))
 
@@ -167,7 +167,7 @@ class Drafter:
         blank, agenda = dict.fromkeys(_OF_BILL), self.view.agenda
         if bill_id is None:
             usual = commonest(agenda.filter(pl.col("motion").is_in(["passage", "other"])), "measure_type")
-            return blank | {"bill_id": _DRAFT, "term": agenda["term"][-1], "measure_type": usual}, {}
+            return blank | {"bill_id": DRAFT_ID, "term": agenda["term"][-1], "measure_type": usual}, {}
         if (place := self._bills["bill_id"].index_of(bill_id)) is not None:
             record = self._bills.row(place, named=True)
             if record["introduced"] and record["introduced"] > day:
