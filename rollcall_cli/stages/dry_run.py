@@ -73,7 +73,8 @@ def out_of_date(workspace: Workspace, states: dict[str, dict[str, Any]]) -> dict
 
 
 def _step(workspace: Workspace, stage: str, options: Any, inputs: dict[str, _Step]) -> _Step:
-    parameters, last = as_parameters(options), last_options(workspace, stage)
+    parameters = as_parameters(options)
+    last = as_parameters(make_options(stage, last_options(workspace, stage)))
     hashes = [hash_path(path) for path in STAGES[stage].files(options)]
     links = {need: step.artifact.link for need, step in inputs.items() if step.artifact}
     is_outside = stage == "train" and entry(options.model) is OUTSIDE
@@ -83,7 +84,7 @@ def _step(workspace: Workspace, stage: str, options: Any, inputs: dict[str, _Ste
 
     if not workspace.has_current(stage):
         reason = "it has not been run"
-    elif changed := [name for name, value in parameters.items() if value != last.get(name)]:
+    elif changed := [name for name, value in parameters.items() if value != last[name]]:
         reason = f"new options: {', '.join(changed)}"
     elif new := [need for need in inputs if need not in links]:
         reason = f"{' and '.join(new)} would change"
