@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
+from unicodedata import normalize
 
 from rollcall_cli.errors import RollcallError, UsageError
 from rollcall_cli.files.cells import as_whole
@@ -67,7 +68,7 @@ def _parse_codes(text: str) -> dict[str, str]:
 
 
 def _code(cell: str) -> str:
-    return as_whole(" ".join(cell.casefold().split()).removeprefix("+"))
+    return as_whole(" ".join(normalize("NFKC", cell).casefold().split()).removeprefix("+"))
 
 
 def sits_elsewhere(row: Mapping[str, Any], chamber: str) -> bool:

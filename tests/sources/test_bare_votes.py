@@ -1,4 +1,4 @@
-"""Votes worded only by their number, and one vote on many bills. The records are invented."""
+"""Votes worded only by their number, one vote on many bills, and undated signers. The records are invented."""
 
 import datetime as dt
 
@@ -11,18 +11,21 @@ from rollcall_cli.data.periods import Period
 FIRST = dt.date(2021, 2, 1)
 
 
-def session(votes):
+def session(votes, signers=(0,)):
     """Each vote is its bill, day, number and yeas of eight, and the action that its bill records on that day."""
     tables = {
         "people": ["people_id,name,role,party", *(f"{n},Pat Number{n},Rep,{'DR'[n < 5]}" for n in range(8))],
         "bills": ["bill_id,session_id,bill_number,url"],
         "history": ["bill_id,date,sequence,action"],
         "rollcalls": ["bill_id,roll_call_id,date,chamber,description,yea,nay"],
+        "sponsors": ["bill_id,people_id,position"],
         "votes": ["roll_call_id,people_id,vote"],
     }
     for key, (bill, day, number, yeas, action) in enumerate(votes, 1):
         date = FIRST + dt.timedelta(day)
         tables["bills"].append(f"{bill},1,HB{bill},https://legiscan.com/GA/bill/HB{bill}/2021")
+        tables["sponsors"] += [f"{bill},{n},{place}" for place, n in enumerate(signers, 1)]
+        tables["history"].append(f"{bill},{FIRST},0,Introduced")
         tables["history"].append(f"{bill},{date},{key},{action}")
         tables["rollcalls"].append(f"{bill},{key},{date},House,House Vote #{number},{yeas},{8 - yeas}")
         tables["votes"] += [f"{key},{n},{1 if n < yeas else 2}" for n in range(8)]
@@ -54,3 +57,12 @@ def test_a_calendar_is_learned_from_once_and_forecast_for_each_bill():
     period = Period("ga-house", False, FIRST, last_day, last_day, "all", "frozen", "as-of")
     agenda = build_view(result.corpus, period, seed=0).agenda
     assert agenda.group_by(pl.col("role") == "test").len().sort("role")["len"].to_list() == [5, 3]
+
+
+def test_undated_cosponsors_do_not_reach_a_model():
+    last_day = FIRST + dt.timedelta(10)
+    period = Period("ga-house", False, FIRST, last_day, last_day, "all", "live", "as-of")
+    downloads = [session(earlier("House Passed"), signers).corpus for signers in ((0,), (0, 5, 6))]
+    before, after = (build_view(corpus, period, seed=0) for corpus in downloads)
+    assert downloads[1].cosponsors.collect().height == 20 and not after.cosponsored.any()
+    assert after.signatures.equals(before.signatures) and after.agenda.equals(before.agenda)
