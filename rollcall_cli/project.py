@@ -20,7 +20,7 @@ from rollcall_cli.analysis.run import check_series_options, run_analysis
 from rollcall_cli.analysis.stretch import DayOrYear, Stretch
 from rollcall_cli.arguments import either
 from rollcall_cli.calls import RecordingReporter, command
-from rollcall_cli.errors import RollcallError
+from rollcall_cli.errors import RollcallError, UsageError
 from rollcall_cli.fetch.plan import DEFAULT_RETRIES, DEFAULT_TIMEOUT, Chamber
 from rollcall_cli.files.frames import PathLike, Table, as_file
 from rollcall_cli.models.catalog import Model
@@ -238,14 +238,21 @@ class Project:
         *,
         sponsor: str | None = None,
         term: str | None = None,
+        status: str | Sequence[str] | None = None,
+        sort: opt.BillOrder = "relevance",
+        date: Day | None = None,
         top: opt.Count = 10,
     ) -> results.BillSearch:
-        """Find bills by words, number, sponsor and term. The ids are those that `predict --bill` takes."""
-        from rollcall_cli.analysis.lookup.bills import search_bills
+        """Find bills, each with its status and prospects. The ids are those that `predict --bill` takes."""
+        from rollcall_cli.analysis.lookup.bills import bills_with_prospects
+        from rollcall_cli.stages.common.prospects import load_prospects
+        from rollcall_cli.whip.request import parse_day
 
-        corpus, origin = self._corpus()
-        summary, found = search_bills(corpus, " ".join(listed(query)), sponsor=sponsor, term=term, top=top)
-        return results.BillSearch(summary | origin, found)
+        summary, found = bills_with_prospects(
+            load_prospects(self.workspace, self.reporter), " ".join(listed(query)), sponsor=sponsor, term=term,
+            statuses=listed(status), by_prospects=sort == "prospects", day=parse_day(date) if date else None, top=top,
+        )  # fmt: skip
+        return results.BillSearch(summary | self._corpus()[1], found)
 
     @command
     def member(
@@ -705,6 +712,7 @@ class Project:
         scheduler: str | None = None,
         predictions: PathLike | None = None,
         tallies: PathLike | None = None,
+        fates: PathLike | None = None,
         chamber: str | None = None,
         train_years: int | None = None,
         select: opt.Selection | None = None,
@@ -723,8 +731,11 @@ class Project:
         k: float | None = None,
         without: Sequence[str] | None = None,
         cut: opt.Cut | None = None,
-    ) -> results.Backtest:
-        """Train on the years before and forecast the next, for each year. Finished windows are kept and reused."""
+    ) -> results.Backtest | results.FateBacktest:
+        """Train on the years before and forecast the next, for each year. Finished windows are kept and reused.
+
+        With `fates`, what is forecast is how far each bill gets, and not the votes.
+        """
         from rollcall_cli.experiments.backtest import run_backtest, summarize
 
         plan = self._plan(
@@ -732,6 +743,16 @@ class Project:
             settings=settings, seed=seed, device=device, model=model, preset=preset, information=information,
             known=known, pins_are=pins_are, n=n, k=k, without=without, cut=cut,
         )  # fmt: skip
+        if fates:
+            from rollcall_cli.experiments.fates import run_fates
+
+            if predictions or tallies or known is not None:
+                raise UsageError(
+                    "--fates forecasts bills, not votes. Run it apart from the options that name votes' files."
+                )
+            if any(plan.values.values()) or windows or scheduler:
+                self.reporter.warn("With --fates, only --first-year and --last-year have an effect.")
+            return results.FateBacktest(*run_fates(self.workspace, Path(fates), first_year, last_year, self.reporter))
         warn_of_ignored(plan.options("train"), plan.values, self.reporter)
         files = export.score_files(predictions, tallies)
         if (known is not None or tallies) and "model" not in plan.values.get("train", ()):

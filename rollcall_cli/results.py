@@ -142,6 +142,18 @@ class Backtest(Result, Scored):
 
 
 @dataclass(repr=False)
+class FateBacktest(Result):
+    """`fates` has each bill's `p_chamber` and `p_law` as of its day of introduction."""
+
+    fates: pl.DataFrame
+
+    @property
+    def scores(self) -> pl.DataFrame:
+        """A row for each session, point in a bill's life and question, beside the baseline of the usual rate."""
+        return _frame(self.summary["scores"], "term point question bills rate mean auc skill")
+
+
+@dataclass(repr=False)
 class Swept(Result):
     @property
     def scores(self) -> pl.DataFrame:
@@ -253,6 +265,7 @@ class FetchError(RollcallError):
 
 _ABOUT = ("bill_id", "title", "motion")
 _FORECAST = "bill_id title motion p_pass expected_yeas votes_needed"
+_PROSPECTS = "status p_chamber p_law"
 _MEMBER = "bill_id member_id name party state"
 _SCORES = "tally_error brier member_brier baseline_tally_error baseline_brier baseline_member_brier"
 
@@ -319,9 +332,9 @@ class WhipCounts(Result):
     @cached_property
     def forecasts(self) -> pl.DataFrame:
         """A row for each vote."""
-        keys = _FORECAST.split()
+        keys = [*_FORECAST.split(), *_PROSPECTS.split()]
         rows = [{k: c[k] for k in keys} | {"low": c.interval[0], "high": c.interval[1]} for c in self.counts]
-        return _frame(rows, f"{_FORECAST} low high")
+        return _frame(rows, f"{_FORECAST} {_PROSPECTS} low high")
 
     @cached_property
     def members(self) -> pl.DataFrame:
@@ -353,11 +366,17 @@ class TrackRecord(Result):
 
     @cached_property
     def entries(self) -> pl.DataFrame:
-        nested = ("result", "surprises", "positions")
+        nested = ("result", "surprises", "positions", "fate")
         rows = self.summary["entries"]
         rows = [{key: row[key] for key in row if key not in nested} | (row["result"] or {}) for row in rows]
         result = "rollcall_id date passed yeas nays covered"
         return _frame(rows, f"id saved_at {_FORECAST} status reason backcast conditional {result} {_SCORES}")
+
+    @cached_property
+    def fates(self) -> pl.DataFrame:
+        """A row for each entry's chance of passing its chamber and of becoming law, with what `happened`."""
+        rows = [{"id": r["id"], "bill_id": r["bill_id"]} | one for r in self.summary["entries"] for one in r["fate"]]
+        return _frame(rows, "id bill_id question chance usual happened backcast brier baseline_brier")
 
     @cached_property
     def surprises(self) -> pl.DataFrame:

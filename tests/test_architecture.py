@@ -18,7 +18,7 @@ LAYERS = (
         {name}
         for name in ("data", "workspace", "text", "graphs", "models", "papers", "forecaster", "evaluation", "report")
     ),
-    *({name} for name in ("files", "sources", "fetch", "stages", "analysis", "experiments", "whip")),
+    *({name} for name in ("files", "sources", "fetch", "prospects", "stages", "analysis", "experiments", "whip")),
     {"results", "arguments", "calls", "project"},
     {"cli", "__main__"},
 )

@@ -1,5 +1,10 @@
 """`rollcall backtest`."""
 
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
 from rollcall_cli.cli import evaluate, flags, render
 from rollcall_cli.cli.common import Summary, emit, open_project, takes_stdout
 from rollcall_cli.cli.render import decimal, percent
@@ -13,6 +18,14 @@ def backtest(
     scheduler: flags.Scheduler = None,
     predictions: flags.Predictions = None,
     tallies: flags.Tallies = None,
+    fates: Annotated[
+        Path | None,
+        Option(
+            "--fates",
+            metavar="FILE",
+            help="Forecast how far each bill gets, instead of the votes, and write bill_id, p_chamber and p_law here.",
+        ),
+    ] = None,
     chamber: flags.Chamber = None,
     train_years: flags.TrainYears = None,
     select: flags.Select = None,
@@ -36,16 +49,37 @@ def backtest(
     quiet: flags.Quiet = False,
 ) -> None:
     """Train on the years before and forecast the next, for each year. Finished windows are kept and reused."""
-    piped = takes_stdout(predictions, tallies, json=json)
+    piped = takes_stdout(predictions, tallies, fates, json=json)
     project = open_project(workspace, quiet)
     result = project.backtest(
-        first_year=first_year, last_year=last_year, windows=windows, jobs=jobs, scheduler=scheduler,
+        first_year=first_year, last_year=last_year, windows=windows, jobs=jobs, scheduler=scheduler, fates=fates,
         predictions=predictions, tallies=tallies, chamber=chamber, train_years=train_years, select=select, text=text,
         vectors=vectors, encoder=encoder, settings=settings, seed=seed, device=device, model=model, preset=preset,
         information=information, known=known, pins_are=pins_are, n=n, k=k, without=without, cut=cut,
     )  # fmt: skip
     if not piped:
-        emit(result, show, json=json)
+        emit(result, _show_fates if fates else show, json=json)
+
+
+def _show_fates(summary: Summary) -> None:
+    render.say(f"Forecast {summary['bills']:,} measures of {', '.join(summary['terms'])}.")
+    for question, title in (("chamber", "Passing the chamber it began in"), ("law", "Becoming law")):
+        render.table(
+            title,
+            ("Session", "As of", "Bills", "Did", "Forecast", "AUC", "Skill", "Baseline AUC", "Baseline skill"),
+            [
+                (
+                    *(row[key] for key in ("term", "point", "bills")),
+                    *(percent(row[key]) for key in ("rate", "mean")),
+                    *(decimal(row[key]) for key in ("auc", "skill", "baseline_auc", "baseline_skill")),
+                )
+                for row in summary["scores"]
+                if row["question"] == question
+            ],
+        )
+    if summary["scores"]:
+        render.say("\nThe baseline is the usual rate for a bill of that type, stage and sponsor's side.")
+        render.say("Resolutions and special sessions are in the file, and are not scored.")
 
 
 def show(summary: Summary) -> None:

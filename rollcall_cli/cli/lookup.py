@@ -7,6 +7,8 @@ from typer import Argument, Option
 from rollcall_cli.cli import flags, render
 from rollcall_cli.cli.common import Summary, emit, open_project
 from rollcall_cli.cli.whip import notes, outcome
+from rollcall_cli.options import BillOrder
+from rollcall_cli.report.prospects import odds, prospect_lines
 from rollcall_cli.report.sentence import chamber_name, day, rule, seat
 
 
@@ -20,14 +22,30 @@ def bills(
     term: Annotated[
         str | None, Option("--term", metavar="NAME", help="Only this Congress or session, such as 115.")
     ] = None,
+    status: Annotated[
+        list[str] | None,
+        Option(
+            "--status",
+            metavar="NAME",
+            help="Only bills that are introduced, out-of-committee, passed-one-chamber, passed-both, vetoed, law or "
+            "dead, or else pending: any that may still move. Repeatable.",
+        ),
+    ] = None,
+    sort: Annotated[
+        BillOrder, Option("--sort", help="`prospects` puts first the pending bills that are likeliest to become law.")
+    ] = "relevance",
+    date: Annotated[
+        str | None,
+        Option("--date", metavar="YYYY-MM-DD", help="As things stood at the end of this day (default: the latest)."),
+    ] = None,
     top: Annotated[int, Option("--top", metavar="N", help="Rows to list.")] = 10,
     workspace: flags.Workspace = None,
     json: flags.Json = False,
     quiet: flags.Quiet = False,
 ) -> None:
-    """Find bills by words, number, sponsor and term. The ids are those that `predict --bill` takes."""
+    """Find bills, each with its status and prospects. The ids are those that `predict --bill` takes."""
     project = open_project(workspace, quiet)
-    result = project.bills(query, sponsor=sponsor, term=term, top=top)
+    result = project.bills(query, sponsor=sponsor, term=term, status=status, sort=sort, date=date, top=top)
     emit(result, _show_bills, json=json)
 
 
@@ -68,14 +86,11 @@ def _show_bills(found: Summary) -> None:
     title = f"{shown} of {total:,} bills; --top shows more" if shown < total else f"{total} bill{'s' * (total > 1)}"
     if not total:
         render.say("No bill matches. For a vote that has no bill, such as a nomination, try `rollcall vote WORDS`.")
-    render.table(
-        title if total else "The nearest",
-        ("Bill", "Title", "Sponsor", "Introduced", "Last roll call"),
-        [
-            (b["bill_id"], render.shorten(b["title"], 50), b["sponsor"], b["introduced"], b["last_rollcall"])
-            for b in found["bills"] or found["nearest"]
-        ],
-    )
+    _list_bills(title if total else "The nearest", found["bills"] or found["nearest"], found["as_of"])
+    if total == 1 and found["bills"][0]["as_of"]:
+        render.say()
+        for line in prospect_lines(found["bills"][0]):
+            render.say(line)
     render.table(
         "Its roll calls",
         ("Roll call", "Date", "Where", "Motion", "Result"),
@@ -85,6 +100,24 @@ def _show_bills(found: Summary) -> None:
         ],
     )
     _show_notes(found)
+
+
+def _list_bills(title: str, bills: list[Summary], as_of: str | None) -> None:
+    columns = {
+        "Bill": [bill["bill_id"] for bill in bills],
+        "Title": [render.shorten(bill["title"], 50) for bill in bills],
+        "Sponsor": [bill["sponsor"] for bill in bills],
+    }
+    if any(bill.get("status") for bill in bills):
+        title += f" (as of {as_of})"
+        columns["Status"] = [bill["status"] for bill in bills]
+    if any(bill.get("usual_chamber") for bill in bills):
+        columns["Passes chamber"] = [odds(bill["p_chamber"]) for bill in bills]
+        columns["Becomes law"] = ["" if bill["resolution"] else odds(bill["p_law"]) for bill in bills]
+    else:
+        columns["Introduced"] = [bill["introduced"] for bill in bills]
+        columns["Last roll call"] = [bill["last_rollcall"] for bill in bills]
+    render.table(title, list(columns), zip(*columns.values(), strict=True))
 
 
 def _label(person: Summary) -> str:

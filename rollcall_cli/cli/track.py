@@ -7,6 +7,7 @@ from typer import Option
 from rollcall_cli.cli import flags, render
 from rollcall_cli.cli.common import Summary, emit, open_project
 from rollcall_cli.cli.whip import outcome
+from rollcall_cli.report.prospects import odds
 from rollcall_cli.report.sentence import chance
 from rollcall_cli.sample import INVENTED
 
@@ -14,6 +15,8 @@ _LEGEND = (
     "In brackets is a baseline: the average of the last 100 votes on the same motion. "
     "A Brier score is a chance's squared error, so lower is better."
 )
+_UNFINISHED = "Most bills fail only when their session ends, so until then the scores of prospects lean to successes."
+_QUESTIONS = {"chamber": "passes its chamber", "law": "becomes law"}
 
 
 def track(
@@ -86,7 +89,10 @@ def _show(record: Summary) -> None:
             for scores in record["scores"]
         ],
     )
+    _show_fates(record)
+    fates = [fate for entry in entries for fate in entry["fate"]]
     notes = {
+        _UNFINISHED: record["fate_scores"] and any(fate["happened"] is None for fate in fates),
         _LEGEND: scored,
         "A backcast was saved after its vote, so it proves no foresight.": any(e["backcast"] for e in scored),
         "A conditional entry was told positions or pins.": any(entry["conditional"] for entry in scored),
@@ -94,6 +100,38 @@ def _show(record: Summary) -> None:
     }
     if said := [note for note, applies in notes.items() if applies]:
         render.say("\n".join(["", *said]), "dim")
+
+
+def _show_fates(record: Summary) -> None:
+    render.table(
+        "How far the bills got",
+        ("Bill", "Saved", "Question", "Chance", "Usual", "Happened"),
+        [
+            (
+                _name(entry),
+                entry["saved_at"][:10],
+                _QUESTIONS[fate["question"]],
+                odds(fate["chance"]),
+                odds(fate["usual"]),
+                {True: "yes", False: "no", None: "not yet known"}[fate["happened"]],
+            )
+            for entry in record["entries"]
+            for fate in entry["fate"]
+        ],
+    )
+    render.table(
+        "Scores of prospects",
+        ("Question", "Kind", "Entries", "Brier (of the usual rate)"),
+        [
+            (
+                _QUESTIONS[scores["question"]],
+                _kind(scores["kind"] == "backcast", scores["conditional"]),
+                scores["entries"],
+                _beside(scores, "brier", 3),
+            )
+            for scores in record["fate_scores"]
+        ],
+    )
 
 
 def _beside(scores: Summary, key: str, digits: int) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from rollcall_cli.cli import render
 from rollcall_cli.cli.common import Summary
 from rollcall_cli.report import sentence
+from rollcall_cli.report.prospects import odds, prospect_lines
 from rollcall_cli.report.sentence import chance
 from rollcall_cli.sample import INVENTED
 
@@ -26,6 +27,8 @@ def show(count: Summary, *, everyone: bool = False) -> None:
     render.say(": ".join(filter(None, (count["bill_id"], render.shorten(count["title"], 100)))))
     render.say(sentence.setting(count))
     _show_notes([count])
+    if count["motion"] in sentence.ON_THE_BILL:
+        render.say("\n".join(["", *prospect_lines(count["prospects"])]))
     render.table(
         "By party",
         ("Party", "Seats", "Expected yeas", "Expected nays"),
@@ -117,6 +120,7 @@ def show_many(counts: list[Summary], also: Sequence[str] = ()) -> None:
             for count in counts
         ],
     )
+    _show_prospects(counts)
     for count in counts:
         if "member" in count:
             render.say(f"\n{count['bill_id'] or render.shorten(count['title'])}", "bold")
@@ -126,6 +130,20 @@ def show_many(counts: list[Summary], also: Sequence[str] = ()) -> None:
     for note in also:
         render.say(f"- {note}", "dim")
     render.say(sentence.data_line(counts[0]), "dim")
+
+
+def _show_prospects(counts: list[Summary]) -> None:
+    known = [count for count in counts if count["p_chamber"] is not None]
+    render.table(
+        "How far each will get",
+        ("Bill", "Title", "Status", "Passes chamber", "Becomes law"),
+        [
+            (c["bill_id"], render.shorten(c["title"], 36), c["status"], odds(c["p_chamber"]), odds(c["p_law"]))
+            for c in known
+        ],
+    )
+    for reason in dict.fromkeys(filter(None, (count["prospects"]["no_prospects"] for count in counts))):
+        render.say(f"\nA bill has no prospects where {reason}.", "dim")
 
 
 def _show_notes(counts: list[Summary]) -> None:

@@ -8,7 +8,7 @@ import datetime as dt
 import polars as pl
 
 from rollcall_cli.data.corpus import Corpus
-from rollcall_cli.data.sessions import sessions_on
+from rollcall_cli.data.sessions import Calendar
 
 INTRODUCED = "introduced"
 OUT_OF_COMMITTEE = "out of committee"
@@ -141,6 +141,15 @@ def last_stage() -> pl.Expr:
     )
 
 
+def status_of(day: pl.Expr) -> pl.Expr:
+    """The status on `day`, from a bill's `stage`, `killed` and `last_stage`, and the day its session `ended`."""
+    stage, ended = pl.col("stage"), pl.col("ended")
+    awaits_signature = (stage == STAGES.index(PASSED_BOTH)) & (ended + _TIME_TO_SIGN > day)
+    is_settled = (stage >= pl.col("last_stage")) | (stage == STAGES.index(VETOED))
+    is_dead = ~is_settled & (pl.col("killed") | (ended.is_not_null() & ~awaits_signature))
+    return pl.when(is_dead).then(pl.lit(DEAD)).otherwise(stage.replace_strict(dict(enumerate(STAGES))))
+
+
 def status_on(corpus: Corpus, day: dt.date, steps: pl.DataFrame | None = None) -> pl.DataFrame:
     """Return the status, at the end of `day`, of every bill introduced by then.
 
@@ -156,19 +165,18 @@ def status_on(corpus: Corpus, day: dt.date, steps: pl.DataFrame | None = None) -
         .select("bill_id", "term", "measure_type", "introduced")
         .collect()
     )
-    sessions = sessions_on(bills, steps, day).select("term", "ended")
-    stage, ended = pl.col("stage"), pl.col("ended")
-    awaits_signature = (stage == STAGES.index(PASSED_BOTH)) & (ended + _TIME_TO_SIGN > day)
-    is_settled = (stage >= last_stage()) | (stage == STAGES.index(VETOED))
-    is_dead = ~is_settled & (pl.col("killed") | (ended.is_not_null() & ~awaits_signature))
+    calendar = Calendar(bills, steps)
+    ends = [(term, calendar.ended(session, day)) for term, session in calendar.sessions.items()]
+    sessions = pl.DataFrame(ends, {"term": pl.String, "ended": pl.Date}, orient="row")
     return (
         bills.join(latest, on="bill_id", how="left", maintain_order="left")
         .join(sessions, on="term", how="left", maintain_order="left")
+        .with_columns(last_stage=last_stage())
         .select(
             "bill_id",
-            status=pl.when(is_dead).then(pl.lit(DEAD)).otherwise(stage.replace_strict(dict(enumerate(STAGES)))),
-            stage=stage,
+            status=status_of(pl.lit(day)),
+            stage="stage",
             since="since",
-            session_ended=ended.is_not_null(),
+            session_ended=pl.col("ended").is_not_null(),
         )
     )

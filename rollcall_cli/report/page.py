@@ -12,6 +12,7 @@ import jinja2
 
 from rollcall_cli import __version__
 from rollcall_cli.report import sentence
+from rollcall_cli.report.prospects import odds, prospect_lines
 
 _CONVENTIONAL = {"D": "#2b65b8", "R": "#c5303e", "Democrat": "#2b65b8", "Republican": "#c5303e"}
 # None is near the teal and orange of yea and nay.
@@ -69,5 +70,6 @@ def render_page(template: str, **values: Any) -> str:
     environment.filters |= {
         function.__name__: function for function in (percent, chance, number, member_rows, csv_link)
     }
+    environment.filters |= {"odds": odds, "prospect_lines": prospect_lines}
     environment.filters |= {name: getattr(sentence, name) for name in _WORDING}
     return environment.get_template(template).render(version=__version__, **values)

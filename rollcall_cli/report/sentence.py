@@ -5,6 +5,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from rollcall_cli.report.prospects import headline_lead
+
 Count = Mapping[str, Any]  # what `predict --json` prints
 
 _MEASURES = {"hr": "H.R.", "hres": "H.Res.", "hjres": "H.J.Res.", "hconres": "H.Con.Res."}
@@ -66,6 +68,10 @@ def headline(count: Count) -> str:
         sentence += f" The model is {count['model']['name']}."
     if closed:
         return f"{closed} Put to a vote, {sentence}"
+    if subject == bill and not count["committee"]:
+        is_taken_up = count.get("assumes_because") in ("schedule", "record")
+        if lead := headline_lead(count.get("prospects"), bill, is_taken_up=is_taken_up):
+            sentence = f"{lead} If it comes to a vote in the {_room(count)}, it{sentence.removeprefix(bill)}"
     return sentence if subject == count["bill_id"] else sentence[0].upper() + sentence[1:]
 
 

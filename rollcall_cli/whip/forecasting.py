@@ -19,6 +19,7 @@ from rollcall_cli.forecaster.evidence import part
 from rollcall_cli.forecaster.forecast import Forecast, forecast
 from rollcall_cli.forecaster.joint import JointModel
 from rollcall_cli.progress import SILENT, Reporter
+from rollcall_cli.prospects.forecast import Prospects
 from rollcall_cli.sources.linking.lookup import find_member
 from rollcall_cli.stages.chain import Chain
 from rollcall_cli.stages.common.loading import load_corpus, load_view
@@ -33,6 +34,7 @@ from rollcall_cli.whip.counting import Ballot, check_told
 from rollcall_cli.whip.drafting import Drafter, Upcoming
 from rollcall_cli.whip.other_models import FORECASTER, ModelCount, OtherModel, model_of
 from rollcall_cli.whip.progress import BillRecords, Progress
+from rollcall_cli.whip.prospects import as_draft
 from rollcall_cli.whip.request import Question
 from rollcall_cli.whip.seating import Roster, caucuses
 from rollcall_cli.whip.similar import results_of, similar_bills
@@ -54,6 +56,7 @@ class Vote:
     roster: Roster
     seated: pl.DataFrame  # the voters
     ballot: Ballot | ModelCount | None = field(default=None, repr=False)
+    prospect: dict[str, Any] = field(default_factory=dict, repr=False)
 
     @property
     def bill_id(self) -> str | None:
@@ -88,6 +91,7 @@ class Counter:
         self._other = None if self.model == FORECASTER else OtherModel(self._chain, self.corpus, self.view)
         self._drafters = {date: Drafter(self.corpus, self.view, date)}
         self._records = BillRecords(self.corpus, self.view)
+        self.prospects = Prospects(self.corpus, workspace.root, self.ingest.id, reporter)
         self._waiting: list[Vote] = []
 
     @property
@@ -132,6 +136,9 @@ class Counter:
         return vote.ballot.count(told, place, top)
 
     def _forecast(self, votes: list[Vote]) -> None:
+        prospects = self.prospects.of_drafts([as_draft(vote.upcoming, self.view.period.chamber) for vote in votes])
+        for vote, prospect in zip(votes, prospects, strict=True):
+            vote.prospect = prospect
         drafts, rosters = [vote.upcoming.rollcall for vote in votes], [vote.seated for vote in votes]
         view = with_upcoming(self.view, self.corpus, drafts, rosters)
         if self._other:

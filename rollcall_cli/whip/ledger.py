@@ -9,8 +9,8 @@ import msgspec
 import polars as pl
 
 from rollcall_cli import __version__
-from rollcall_cli.data.corpus import Corpus
 from rollcall_cli.data.known import Told
+from rollcall_cli.prospects.forecast import Prospects
 from rollcall_cli.workspace.files import write_text
 from rollcall_cli.workspace.hashing import hash_value
 
@@ -36,6 +36,18 @@ class Data(msgspec.Struct):
     corpus: str  # the id of the `ingest` artifact
     last_rollcall: dt.date
     held: list[str]  # the chamber's roll calls on this bill
+    last_action: dt.date | None = None  # on any bill
+
+
+class Prospect(msgspec.Struct):
+    as_of: dt.date
+    status: str | None
+    pending: bool | None
+    resolution: bool | None
+    p_chamber: float | None
+    p_law: float | None
+    usual_chamber: float | None
+    usual_law: float | None
 
 
 class Entry(msgspec.Struct):
@@ -66,6 +78,7 @@ class Entry(msgspec.Struct):
     interval: tuple[int, int]
     votes_needed: int
     members: list[MemberChance]
+    prospects: Prospect | None = None
 
     @property
     def saved(self) -> dt.datetime:
@@ -80,14 +93,20 @@ def now() -> dt.datetime:
     return dt.datetime.now().astimezone()
 
 
-def save(root: Path, count: dict[str, Any], told: Told, corpus: Corpus, corpus_id: str, *, date_given: bool) -> str:
+def save(
+    root: Path, count: dict[str, Any], told: Told, prospects: Prospects, corpus_id: str, *, date_given: bool
+) -> str:
     """Add a count to the ledger, and return the entry's id."""
     on_bill = pl.col("rollcall_id").filter(pl.col("bill_id") == (count["bill_id"] or "")).implode()
-    chamber = corpus.rollcalls.filter(pl.col("chamber") == count["chamber"])
+    chamber = prospects.corpus.rollcalls.filter(pl.col("chamber") == count["chamber"])
     data = chamber.select(last_rollcall=pl.col("date").max(), held=on_bill).collect().row(0, named=True)
     saved = now()
     facts = {"saved_at": saved.isoformat(), "rollcall_version": __version__, "date_given": date_given}
-    facts |= {"data": data | {"corpus": corpus_id}, "pins": told.plain_pins, "positions": dict(told.positions)}
+    facts |= {
+        "data": data | {"corpus": corpus_id, "last_action": prospects.last_day},
+        "pins": told.plain_pins,
+        "positions": dict(told.positions),
+    }
     facts |= {"pins_are": told.pins_are if told.pins else None}
     entry = json.loads(msgspec.json.encode(msgspec.convert(count | facts, Entry)))
     checksum = hash_value(entry)

@@ -12,6 +12,7 @@ from rollcall_cli.files.frames import PathLike, Table, path_of
 from rollcall_cli.options import PinsAre
 from rollcall_cli.progress import Reporter
 from rollcall_cli.stages.common.loading import load_corpus
+from rollcall_cli.stages.common.prospects import load_prospects
 from rollcall_cli.stages.common.upcoming_inputs import TABLES
 from rollcall_cli.stages.plan import Plan
 from rollcall_cli.whip import ledger, request
@@ -173,8 +174,16 @@ class Predictor:
         for path in damaged:
             self._reporter.warn(f"{path} has changed since it was saved, and is left out. Restore it from a backup.")
         rows, scores = tracking.track(entries, load_corpus(ingest), top)
+        fates, fate_scores = tracking.track_fates(entries, load_prospects(workspace, self._reporter))
+        rows = [row | {"fate": fates[row["id"]]} for row in rows]
         pending = sum(row["status"] == "pending" for row in rows)
-        return {"entries": rows, "scores": scores, "pending": pending, "damaged": list(map(str, damaged))}
+        return {
+            "entries": rows,
+            "scores": scores,
+            "fate_scores": fate_scores,
+            "pending": pending,
+            "damaged": list(map(str, damaged)),
+        }
 
     def _session(self, workspace: Workspace, plan: Plan, date: dt.date | None) -> Session:
         if model_of(plan) != FORECASTER:

@@ -19,6 +19,7 @@ from rollcall_cli.stages.plan import Plan
 from rollcall_cli.whip import committees, ledger, pins, rosters
 from rollcall_cli.whip.forecasting import Counter, Vote
 from rollcall_cli.whip.naming import Names, party_named
+from rollcall_cli.whip.prospects import with_prospects
 from rollcall_cli.whip.request import Question
 from rollcall_cli.whip.seating import Roster, latest_roll
 from rollcall_cli.workspace.workspace import Workspace
@@ -174,10 +175,11 @@ class Session:
             "roll": count["roll"] | {"seats": seats, "vacancies": roster.vacancies},
             "threshold_assumed": asked.question.threshold is None,
         }
+        count = with_prospects(count, asked.vote.prospect)
         return {"headline": headline(count)} | count
 
     def save(self, counts: Sequence[dict[str, Any]], told: Sequence[Told]) -> None:
-        corpus, ingest = self.counter.corpus, self.counter.ingest
+        prospects, ingest = self.counter.prospects, self.counter.ingest
         for count, known in zip(counts, told, strict=True):
-            count["saved"] = ledger.save(self._root, count, known, corpus, ingest.id, date_given=self._date_given)
+            count["saved"] = ledger.save(self._root, count, known, prospects, ingest.id, date_given=self._date_given)
         self._reporter.note(f"Forecasts saved in {self._root / 'ledger'}: {len(counts)}. `rollcall track` scores them.")

@@ -1,6 +1,8 @@
-"""Holding saved forecasts to the roll calls that came in."""
+"""Holding saved forecasts to the roll calls that came in, and to how far their bills got."""
 
 import datetime as dt
+from collections import defaultdict
+from itertools import chain
 from statistics import fmean
 from typing import Any
 
@@ -8,6 +10,8 @@ import msgspec
 import polars as pl
 
 from rollcall_cli.data.corpus import Corpus
+from rollcall_cli.data.periods import DAY
+from rollcall_cli.prospects.forecast import Prospects
 from rollcall_cli.whip.ledger import Entry
 
 Row = dict[str, Any]
@@ -39,6 +43,49 @@ def track(entries: dict[str, Entry], corpus: Corpus, top: int) -> tuple[list[Row
     kinds = [(backcast, conditional) for backcast in (False, True) for conditional in (False, True)]
     groups = {kind: [r for r in rows if r["result"] and (r["backcast"], r["conditional"]) == kind] for kind in kinds}
     return rows, [_scores(group, *kind) for kind, group in groups.items() if group]
+
+
+def track_fates(entries: dict[str, Entry], prospects: Prospects) -> tuple[dict[str, list[Row]], list[Row]]:
+    """Return each entry's chances of getting further beside what happened, and the scores of each kind of chance."""
+    fates: dict[str, list[Row]] = {entry_id: [] for entry_id in entries}
+    chances = {key: _chances(entry) for key, entry in entries.items()}
+    if not any(chances.values()):
+        return fates, []
+    outcomes = prospects.outcomes()
+    for entry_id, entry in entries.items():
+        bills = [entry.bill_id] if entry.bill_id else _introduced_as(entry, prospects.corpus)
+        outcome = next(iter(outcomes.filter(bill_id=bills[0]).to_dicts()), {}) if len(bills) == 1 else {}
+        for question, (chance, usual) in chances[entry_id].items():
+            happened, known_on = outcome.get(question), outcome.get(f"{question}_on")
+            known_by = max(entry.saved.date() - DAY, entry.data.last_action or dt.date.min)
+            fates[entry_id].append(
+                {"question": question, "chance": chance, "usual": usual, "happened": happened}
+                | {"backcast": known_on is not None and known_on <= known_by}
+                | {"conditional": bool(entry.pins or entry.positions)}
+                | {"brier": None if happened is None else (chance - happened) ** 2}
+                | {"baseline_brier": None if happened is None else (usual - happened) ** 2}
+            )
+    kinds: dict[tuple[str, bool, bool], list[Row]] = defaultdict(list)
+    for row in chain.from_iterable(fates.values()):
+        if row["happened"] is not None:
+            kinds[row["question"], row["backcast"], row["conditional"]].append(row)
+    return fates, [
+        {"question": question, "kind": "backcast" if backcast else "forecast", "conditional": conditional}
+        | {"entries": len(rows)}
+        | {key: fmean(row[key] for row in rows) for key in ("brier", "baseline_brier")}
+        for (question, backcast, conditional), rows in sorted(kinds.items())
+    ]
+
+
+def _chances(entry: Entry) -> dict[str, tuple[float, float]]:
+    """The chance and the usual rate for each question that was open when the entry was saved."""
+    saved = entry.prospects
+    if saved is None or not saved.pending:
+        return {}
+    pairs = {"chamber": (saved.p_chamber, saved.usual_chamber), "law": (saved.p_law, saved.usual_law)}
+    return {
+        name: (p, usual) for name, (p, usual) in pairs.items() if p is not None and usual is not None and 0 < usual < 1
+    }
 
 
 def _described(entry: Entry) -> Row:

@@ -1,7 +1,10 @@
-"""Searching the bills, with those known only from a roll call."""
+"""Searching the bills, with those known only from a roll call, and saying how far each has got and will get."""
 
+import datetime as dt
 import difflib
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import polars as pl
@@ -9,10 +12,70 @@ import polars as pl
 from rollcall_cli.analysis.lookup import ranks
 from rollcall_cli.analysis.lookup.finding import find_person, find_term, is_bill
 from rollcall_cli.data.corpus import Corpus
+from rollcall_cli.data.status import STATUSES
+from rollcall_cli.errors import UsageError
+from rollcall_cli.prospects.forecast import Prospects
 
 _COLUMNS = ("bill_id", "term", "introduced", "title", "policy_area", "sponsor_id", "sponsor", "sponsor_party")
 _VOTED = ("rollcalls", "last_rollcall", "last_vote")
 _FILLER = {"a", "an", "and", "act", "bill", "by", "congress", "for", "in", "of", "on", "the", "to"}
+_PENDING = "pending"
+
+
+def bills_with_prospects(
+    prospects: Prospects,
+    query: str,
+    *,
+    sponsor: str | None,
+    term: str | None,
+    statuses: Sequence[str],
+    by_prospects: bool,
+    day: dt.date | None,
+    top: int,
+) -> tuple[dict[str, Any], pl.DataFrame]:
+    """Search the bills as they stood at the end of `day`, or else of the last day in the record."""
+    has_status = _has_status(statuses)
+    corpus = _until(prospects.corpus, day) if day else prospects.corpus
+    summary, found = search_bills(corpus, query, sponsor=sponsor, term=term, top=top)
+    day = day or prospects.last_day
+    asked = pl.col("bill_id"), pl.lit(day, pl.Date).alias("day")
+    fates = prospects.of_bills(found.select(asked)).drop("bills_like_it", "reasons", "senate")
+    matches = found.join(fates, on="bill_id", how="left", maintain_order="left")
+    found = matches.filter(has_status)
+    if by_prospects:
+        found = found.sort("pending", "p_law", "p_chamber", descending=True, nulls_last=True, maintain_order=True)
+    explained = prospects.of_bills(found.head(top).select(asked), with_reasons=True)
+    shown = found.head(top).join(
+        explained.select("bill_id", "bills_like_it", "reasons"), on="bill_id", how="left", maintain_order="left"
+    )
+    notes = summary["notes"]
+    if matches.height and not found.height:
+        notes.append(f"None of the {matches.height:,} bills that match had that status.")
+    if by_prospects and matches["status"].count() and not matches["pending"].any():
+        notes.append(f"None of these bills was pending on {day}. Give --date to see what was moving on an earlier day.")
+    if found.height > 1 and (by_prospects or statuses or shown["status"].count()):
+        unknown = shown["no_prospects"].drop_nulls().unique(maintain_order=True)
+        notes += [f"A bill has no prospects where {reason}." for reason in unknown]
+    rollcalls = _rollcalls(corpus, found["bill_id"][0]) if found.height == 1 else []
+    facts = {"as_of": day and str(day), "total": found.height, "bills": _rows(shown), "rollcalls": rollcalls}
+    return summary | facts, found
+
+
+def _has_status(statuses: Sequence[str]) -> pl.Expr:
+    wanted = [re.sub(r"[\s_-]+", " ", status.strip().lower()) for status in statuses]
+    for status, typed in zip(wanted, statuses, strict=True):
+        if status not in (*STATUSES, _PENDING):
+            choices = ", ".join(name.replace(" ", "-") for name in (*STATUSES, _PENDING))
+            raise UsageError(f"There is no status {typed!r}. Choose from: {choices}.")
+    if not wanted:
+        return pl.lit(True)
+    return pl.col("status").is_in(wanted) | (pl.col("pending") & (_PENDING in wanted))
+
+
+def _until(corpus: Corpus, day: dt.date) -> Corpus:
+    """Leave out the bills and roll calls of later days."""
+    bills = corpus.bills.filter((pl.col("introduced") <= day).fill_null(True))
+    return replace(corpus, bills=bills, rollcalls=corpus.rollcalls.filter(pl.col("date") <= day))
 
 
 def search_bills(
@@ -35,7 +98,6 @@ def search_bills(
         "total": found.height,
         "bills": _rows(found.head(top)),
         "nearest": _rows(nearest.head(min(top, 5))),
-        "rollcalls": _rollcalls(corpus, found["bill_id"][0]) if found.height == 1 else [],
         "notes": notes,
     }, found
 
