@@ -19,10 +19,11 @@ from rollcall_cli.data.backing import backing_of_bills
 from rollcall_cli.data.blocs import find_sides, party_affinity, vice_presidents_party
 from rollcall_cli.data.careers import summarize_careers
 from rollcall_cli.data.corpus import SCHEMAS, Corpus
-from rollcall_cli.data.elsewhere import add_votes_elsewhere
+from rollcall_cli.data.elsewhere import add_committee_ballots, add_votes_elsewhere
 from rollcall_cli.data.library import bills_introduced
 from rollcall_cli.data.misdated import without_misdated
 from rollcall_cli.data.periods import DAY, Period, floor_votes
+from rollcall_cli.data.trail import OTHER_CHAMBERS, Trails, add_trails, has_trails
 from rollcall_cli.data.view import UNKNOWN_PARTY, View, positions
 from rollcall_cli.data.vocabulary import NOT_VOTING
 from rollcall_cli.data.voice_votes import add_voice_votes
@@ -60,9 +61,11 @@ def build_view(corpus: Corpus, period: Period, seed: int) -> View:
         for name, rows in (("training", view.training), ("test", view.test)):
             if not len(rows) and (name == "training" or period.test_end):
                 raise RollcallError(f"No roll call of the {name} period is the last on a measure. Use --select all.")
+        trails = Trails(corpus) if has_trails(corpus, period) else None
         return replace(
             view,
-            agenda=_add_earlier_votes(corpus, agenda.result(), _names(view.parties, view.governing), period),
+            agenda=_add_earlier_votes(corpus, trails, agenda.result(), _names(view.parties, view.governing), period),
+            other_chambers=trails.of_other_chambers(period) if trails else OTHER_CHAMBERS.to_frame(),
             cosponsored=_cosponsored(corpus, rollcalls, view.members),
             signatures=signatures.result(),
             bills=bills.result(),
@@ -128,7 +131,8 @@ def with_upcoming(
     affinity[_caucuses(corpus, period, upcoming["date"][-1], members, pl.Series(parties))] = np.inf
     side, governing = find_sides(seats, affinity, _casting_votes(period, upcoming["date"], parties), view.governing[-1])
     agenda = with_changes(describe(corpus, rollcalls, period), upcoming)
-    agenda = _add_earlier_votes(corpus, agenda, _names(parties, governing), period)
+    trails = Trails(without_misdated(corpus)) if has_trails(corpus, period) else None
+    agenda = _add_earlier_votes(corpus, trails, agenda, _names(parties, governing), period)
     cosponsored = _cosponsored(corpus, rollcalls, members)
     for signed, vote in zip(cosponsored, votes, strict=True):
         if vote.get("cosponsors"):
@@ -154,7 +158,10 @@ def reveal(corpus: Corpus, view: View) -> np.ndarray:
     return np.vstack([view.choices, later])
 
 
-def _add_earlier_votes(corpus: Corpus, agenda: pl.DataFrame, governing: pl.Series, period: Period) -> pl.DataFrame:
+def _add_earlier_votes(
+    corpus: Corpus, trails: Trails | None, agenda: pl.DataFrame, governing: pl.Series, period: Period
+) -> pl.DataFrame:
+    agenda = add_committee_ballots(corpus, add_trails(trails, agenda, governing, period.chamber), period)
     return add_voice_votes(corpus, add_votes_elsewhere(corpus, agenda, governing, period), period)
 
 

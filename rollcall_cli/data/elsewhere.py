@@ -9,6 +9,7 @@ from rollcall_cli.data.periods import Period
 
 _SIDES = ("governing", "opposition")
 COLUMNS = tuple(f"{place}_{side}" for place in ("in_committee", "other_chamber") for side in _SIDES)
+MEMBER_COLUMNS = ("committee_for", "committee_against")
 
 
 def votes_on_bills(corpus: Corpus) -> pl.LazyFrame:
@@ -62,3 +63,22 @@ def add_votes_elsewhere(corpus: Corpus, agenda: pl.DataFrame, governing: pl.Seri
         found = join_earlier(asking, there).join(counts, on="rollcall_id", how="left").group_by("row").agg(**shares)
         agenda = agenda.hstack(found.sort("row").drop("row"))
     return agenda
+
+
+def add_committee_ballots(corpus: Corpus, agenda: pl.DataFrame, period: Period) -> pl.DataFrame:
+    """Add MEMBER_COLUMNS: who was for the bill, and who against, when they last voted on it in committee."""
+    held = votes_on_bills(corpus).filter("committee", pl.lit(period.information == "live"), chamber=period.chamber)
+    votes = held.select("rollcall_id", "bill_id", "kills", held="date").collect().with_row_index("order")
+    if votes.is_empty():
+        return agenda.with_columns(pl.lit(None, pl.List(pl.String)).alias(name) for name in MEMBER_COLUMNS)
+    asking = agenda.select("bill_id", "date").with_row_index("row")
+    earlier = asking.join(votes, on="bill_id").filter(pl.col("held") < pl.col("date"))
+    cast = corpus.ballots.filter(
+        pl.col("rollcall_id").is_in(earlier["rollcall_id"].unique().to_list()), pl.col("choice").is_in(["yea", "nay"])
+    ).select(pl.col("rollcall_id", "member_id").cast(pl.String), yea=pl.col("choice") == "yea")
+    last = earlier.join(cast.collect(), on="rollcall_id").sort("order").unique(["row", "member_id"], keep="last")
+    backs, members = pl.col("yea") != pl.col("kills"), pl.col("member_id")
+    sides = last.group_by("row").agg(
+        committee_for=members.filter(backs).sort(), committee_against=members.filter(~backs).sort()
+    )
+    return agenda.hstack(asking.join(sides, on="row", how="left", maintain_order="left").select(MEMBER_COLUMNS))

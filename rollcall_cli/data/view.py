@@ -12,6 +12,7 @@ from rollcall_cli.data.blocs import group_counts
 from rollcall_cli.data.careers import CAREER
 from rollcall_cli.data.library import LIBRARY
 from rollcall_cli.data.periods import Period, quarter_of
+from rollcall_cli.data.trail import OTHER_CHAMBERS
 from rollcall_cli.data.vocabulary import CLASSES, NAY, YEA
 
 UNKNOWN_PARTY = "?"
@@ -37,6 +38,7 @@ class View:
     bills: pl.DataFrame = field(default_factory=LIBRARY.to_frame)  # those introduced in the training period
     careers: pl.DataFrame = field(default_factory=CAREER.to_frame)  # members' votes before the training period
     backing: pl.DataFrame = field(default_factory=BACKING.to_frame)  # how the main parties backed earlier bills
+    other_chambers: pl.DataFrame = field(default_factory=OTHER_CHAMBERS.to_frame)  # Their votes in the training period.
 
     @property
     def n_train(self) -> int:

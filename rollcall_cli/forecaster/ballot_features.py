@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
+from rollcall_cli.data.elsewhere import MEMBER_COLUMNS
 from rollcall_cli.data.view import positions
 from rollcall_cli.data.vocabulary import NOT_VOTING, YEA
 from rollcall_cli.forecaster.evidence import Evidence
@@ -72,8 +73,25 @@ def _record(evidence: Evidence) -> Columns:
     final = np.isin(history.base_kind, [KIND["final"], KIND["suspension"]])
     last = history.last(rows, final, view.measure)
     voted = (last[:, None] >= 0) & history.voted[last] & final[rows, None]
+    if not view.period.us_congress:
+        yield from _in_committee(evidence)
     yield "yea:last_on_measure", np.where(voted, history.residual[last], np.nan)
     yield "yea:last_vote_on_measure", np.where(voted, 2.0 * (history.choices[last] == YEA) - 1, np.nan)
+
+
+def _in_committee(evidence: Evidence) -> Columns:
+    """How each member voted on the bill in committee, and how those tied to them in the influence graph did."""
+    view, stance = evidence.view, np.zeros(evidence.seated.shape, np.float32)
+    for column, sign in zip(MEMBER_COLUMNS, (1, -1), strict=True):
+        named = view.agenda[evidence.rows].select(column).with_row_index().explode(column).drop_nulls()
+        member = view.columns(named[column])
+        stance[named["index"].to_numpy()[member >= 0], member[member >= 0]] = sign
+    stance *= ~evidence.history.on_amendment[evidence.rows, None]
+    voted = np.where(stance == 0, np.nan, stance)
+    apart, places = evidence.within_group(voted), unit_rows(evidence.coordinates[:, 1:])
+    yield "yea:committee_vote", voted
+    yield "yea:committee_vote_apart", apart
+    yield "yea:committee_allies", evidence.within_group(np.nan_to_num(apart) @ places @ places.T)
 
 
 def _closeness(evidence: Evidence, vectors: np.ndarray | None) -> Columns:

@@ -13,6 +13,7 @@ from rollcall_cli.forecaster.leanings import signs_of
 _REASONS = {
     "They sponsor or cosponsor it": ("is_",),
     "Sponsors from their state": ("authors_state", "cosponsors_in_state"),
+    "How they and their allies voted on it in committee": ("committee_",),
     "Their earlier votes on this measure": ("last_", "moderation_on_measure"),
     "Their votes on similar questions": ("leaning",),
     "Their votes on this kind of motion": ("on_kind", "moderation_on_kind"),

@@ -13,6 +13,7 @@ from rollcall_cli.errors import RollcallError
 from rollcall_cli.forecaster import ballots, leanings, precedents
 from rollcall_cli.forecaster import support as first_level
 from rollcall_cli.forecaster.ballot_features import absence_features, stance_features
+from rollcall_cli.forecaster.borrowing import with_borrowed
 from rollcall_cli.forecaster.evidence import Evidence, Features, part, under
 from rollcall_cli.forecaster.history import History
 from rollcall_cli.forecaster.joint import JointModel
@@ -144,6 +145,7 @@ def forecast(inputs: Inputs, fit: Fit, memory: Features | None = None) -> Foreca
     features = first_level.features_of({name: values[asked] for name, values in facts.items()}, recalled)
     _check_names(Trees(fit.arrays["support.boosted"]).names, list(features))
     support = first_level.apply_support(evidence, features, recalled, part(fit.arrays, "support"))
+    support = with_borrowed(support, evidence, part(fit.arrays, "borrowed"))
     traits = precedents.traits_of(evidence, table, np.arange(view.n_train))
     return Forecast(evidence, fit, support, leanings.recall(evidence, traits, arcs, part(fit.arrays, "leanings")))
 

@@ -90,6 +90,13 @@ class History:
         return np.where((self.view.mover >= 0) | self.on_amendment, self.view.mover, self.view.sponsor)
 
     @cached_property
+    def author_side(self) -> np.ndarray:
+        """The author's side, or -1. A sponsor who sits in the other chamber has the side of their party here."""
+        side = self.view.side_of(self.author)
+        by_party = 1 - self.view.agenda["sponsor_governs"].fill_null(2).to_numpy().astype(int)
+        return np.where((side < 0) & ~self.on_amendment, by_party, side)
+
+    @cached_property
     def kind(self) -> np.ndarray:
         """As `base_kind`, with further places for the side of an amendment's author."""
         return self.base_kind + len(KINDS) * self.on_amendment * (1 + self.view.side_of(self.view.mover))

@@ -8,6 +8,7 @@ from rollcall_cli.data.vocabulary import NOT_VOTING, YEA
 from rollcall_cli.forecaster import ballots, leanings, precedents
 from rollcall_cli.forecaster import support as first_level
 from rollcall_cli.forecaster.ballot_features import absence_features, stance_features
+from rollcall_cli.forecaster.borrowing import fit_borrowed
 from rollcall_cli.forecaster.evidence import Evidence, under
 from rollcall_cli.forecaster.forecast import as_table, forecast, member_vectors, settings_of
 from rollcall_cli.forecaster.history import History
@@ -21,7 +22,7 @@ from rollcall_cli.models.protocol import Fit, Inputs, Ranking, Shares, load_mode
 from rollcall_cli.options import RatioOptions, TrainOptions
 from rollcall_cli.progress import Reporter
 
-DESIGN = 6  # Raise it when a saved model would be misread.
+DESIGN = 7  # Raise it when a saved model would be misread.
 _FEATURES_SHOWN = 5
 
 
@@ -58,14 +59,15 @@ class Forecaster:
             leanings.recall(evidence, traits, arcs, ways),
             stance_features(evidence, member_vectors(evidence, fit)),
         )
-        stance, absence, support = in_parallel(
+        stance, absence, support, borrowed = in_parallel(
             lambda: ballots.fit_stance(evidence, columns, arcs, leaned),
             lambda: ballots.fit_absence(evidence, absence_features(evidence)),
             lambda: first_level.fit_support(evidence, first_level.features_of(described, recalled), recalled),
+            lambda: fit_borrowed(evidence),
         )
         members = {"stance": stance, "absence": absence}
         fit.arrays |= under("precedents", weights) | under("support", support) | under("leanings", ways)
-        fit.arrays |= {name: trees.saved for name, trees in members.items()}
+        fit.arrays |= under("borrowed", borrowed) | {name: trees.saved for name, trees in members.items()}
         levels = {"roll call": Trees(support["boosted"])} | members
         fit.facts["features"] = {level: trees.names for level, trees in levels.items()}
         fit.summary["importance"] = [

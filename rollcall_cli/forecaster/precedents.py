@@ -53,7 +53,9 @@ def traits_of(evidence: Evidence, facts: np.ndarray, family: np.ndarray) -> Trai
     spread = np.sqrt(np.nansum((sample - mean) ** 2, axis=0) / counts)
     scaled = np.nan_to_num((facts - mean) * (spread > 0) / (spread + 0.15)).clip(-4, 4)
     scaled = (scaled / np.sqrt((spread**2 / (spread + 0.15) ** 2).sum() + 1)).astype(np.float32)
-    author = history.author if evidence.uses("sponsors") else np.full(view.agenda.height, -1)
+    from_elsewhere = np.where(history.key("sponsor_id") < 0, -1, history.key("sponsor_id") + view.members.height)
+    author = np.where((history.author < 0) & ~history.on_amendment, from_elsewhere, history.author)
+    author = author if evidence.uses("sponsors") else np.full_like(author, -1)
     keys = {"kind": history.kind, "measure": view.measure, "author": author}
     carried = evidence.settings.habits_carried
     regimes = history.regime[:, None] == np.unique(history.regime)
@@ -63,7 +65,10 @@ def traits_of(evidence: Evidence, facts: np.ndarray, family: np.ndarray) -> Trai
     voice = view.agenda["voice_ayes"].round().fill_null(-1).to_numpy().astype(int)
     return Traits(
         keys
-        | {"side": view.side_of(author) + 1, "voice": voice if evidence.uses("history") else np.full_like(voice, -1)},
+        | {
+            "side": (history.author_side + 1) * evidence.uses("sponsors"),
+            "voice": voice if evidence.uses("history") else np.full_like(voice, -1),
+        },
         evidence.words | {"regime": regime, "facts": scaled, "meaning": centred * meanings.any(axis=1, keepdims=True)},
         {
             "month": view.days / evidence.settings.month_days,

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from rollcall_cli.data import actions, elsewhere, voice_votes
+from rollcall_cli.data import actions, elsewhere, trail, voice_votes
 from rollcall_cli.data.blocs import group_counts
 from rollcall_cli.data.view import positions
 from rollcall_cli.data.vocabulary import MOTIONS
@@ -143,6 +143,8 @@ def _history(evidence: Evidence) -> Features:
     view, history, rows = evidence.view, evidence.history, evidence.rows
     outcome = np.column_stack([history.shares, np.ones(len(history.shares))])
     features = _columns(evidence, **{name: pl.col(name) for name in (*elsewhere.COLUMNS, *voice_votes.COLUMNS)})
+    if not view.period.us_congress and view.period.information == "live":
+        features |= _columns(evidence, **{name: pl.col(name) for name in trail.COLUMNS})
 
     def add(name: str, shares: np.ndarray) -> None:
         features.update({f"{name}_{group}": shares[:, group] for group in range(history.groups)})

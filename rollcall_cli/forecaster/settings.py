@@ -79,6 +79,16 @@ class ForecasterSettings:
     """A forecast's spread comes from about this many times the square root of the roll calls that it could use."""
     analogues_corrected: Share = 0.8
     """Their outcomes are moved by this share of the gap between their forecasts and this one."""
+    borrowed_share: Share = 0.25
+    """The weight of the second opinion, which reads a bill's trail and also learns from other chambers."""
+    borrowed_when_new: Share = 0.65
+    """Its weight under a majority that the chamber has no training votes of."""
+    settling_votes: Positive = 300.0
+    """After so many of them, its weight is halfway between the two."""
+    borrowed_votes: Sample = 20_000
+    """The most votes that it learns from. The legislature's own come first, and then the latest of the others'."""
+    other_legislatures: Share = 0.3
+    """A vote in another legislature counts for this much of one in this."""
 
     # Who breaks ranks, and who is absent.
 

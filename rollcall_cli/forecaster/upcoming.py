@@ -83,6 +83,7 @@ def _before(view: View, day: dt.date) -> View:
         signatures=view.signatures.filter(among, pl.col("date") < day),
         bills=view.bills.filter(pl.col("introduced") < day),
         backing=view.backing.clear(),  # nothing is fitted on it
+        other_chambers=view.other_chambers.filter(pl.col("date") < day),
         careers=view.careers.filter(among),
         **{name: getattr(view, name)[rows, sat] for name in ("party", "side", "cosponsored", "choices")},
     )
@@ -90,7 +91,7 @@ def _before(view: View, day: dt.date) -> View:
 
 def _fingerprint(view: View) -> str:
     digest = hashlib.sha256(repr((view.period, view.parties, view.choices.shape, pl.__version__)).encode())
-    for table in (view.agenda, view.members, view.signatures, view.bills, view.careers):
+    for table in (view.agenda, view.members, view.signatures, view.bills, view.careers, view.other_chambers):
         digest.update(table.hash_rows().to_numpy().tobytes())
     for matrix in (view.party, view.side, view.governing, view.cosponsored, view.choices):
         digest.update(matrix.tobytes())

@@ -29,6 +29,7 @@ def write_view(out: Draft, view: View) -> dict[str, Any]:
     for name in VIEW_TABLES:
         out.table(name, getattr(view, name))
     out.table("library", view.bills)
+    out.table("other_chambers", view.other_chambers)
     out.table("careers", view.careers)
     out.table("backing", view.backing)
     out.arrays("matrices", {name: getattr(view, name) for name in VIEW_MATRICES})

@@ -85,19 +85,23 @@ def view_tables(split: Artifact) -> dict[str, pl.DataFrame]:
     """Return every table of today's view, by the name of its field in `View`."""
     import polars as pl
 
-    from rollcall_cli.data import elsewhere, voice_votes
+    from rollcall_cli.data import elsewhere, trail, voice_votes
     from rollcall_cli.data.backing import BACKING
     from rollcall_cli.data.careers import CAREER
     from rollcall_cli.data.library import LIBRARY
 
     agenda = split.table("agenda")
-    added = ADDED_AGENDA_COLUMNS | dict.fromkeys((*elsewhere.COLUMNS, *voice_votes.COLUMNS), float)
+    added = ADDED_AGENDA_COLUMNS | dict.fromkeys((*elsewhere.COLUMNS, *trail.COLUMNS, *voice_votes.COLUMNS), float)
+    added |= dict.fromkeys(elsewhere.MEMBER_COLUMNS, list[str])
     lacking = pl.Schema({column: kind for column, kind in added.items() if column not in agenda})
     return {
         "agenda": agenda.with_columns(pl.lit(None, kind).alias(column) for column, kind in lacking.items()),
         "members": split.table("members"),
         "signatures": split.table("signatures"),
         "bills": pl.concat([LIBRARY.to_frame(), split.table("library")], how="diagonal"),
+        "other_chambers": split.table("other_chambers")
+        if split.has("other_chambers.parquet")
+        else trail.OTHER_CHAMBERS.to_frame(),
         "careers": split.table("careers") if split.has("careers.parquet") else CAREER.to_frame(),
         "backing": split.table("backing") if split.has("backing.parquet") else BACKING.to_frame(),
     }
