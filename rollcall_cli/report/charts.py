@@ -61,12 +61,19 @@ class Frame:
     def y(self, value: float) -> float:
         return round(self.height - self.bottom - self.up.place(value) / 100 * (self.height - self.top - self.bottom), 1)
 
-    def labels(self, wanted: Iterable[tuple[str, float, float]]) -> list[tuple[str, float, float]]:
-        """Set each text beside its point, clear of the frame and of earlier texts. One that has no room is dropped."""
+    def labels(
+        self, wanted: Iterable[tuple[str, float, float]], *, outwards: bool = False
+    ) -> list[tuple[str, float, float]]:
+        """Set each text beside its point, clear of the frame and of earlier texts. One that has no room is dropped.
+
+        With `outwards`, a text goes only on the side of its point that is away from zero.
+        """
         placed: list[tuple[str, float, float]] = []
         for text, x, y in wanted:
             width = _LETTER_WIDTH * len(text)
-            sides = (x + _LABEL_GAP, x - _LABEL_GAP - width)
+            sides = [x + _LABEL_GAP, x - _LABEL_GAP - width]
+            if outwards:
+                sides = sides[:1] if x > self.x(0) else sides[1:]
             for left, base in [
                 (side, y + 4 + lines * _LINE_HEIGHT / 2) for lines in (0, -1, 1, -2, 2) for side in sides
             ]:

@@ -13,7 +13,7 @@ from rollcall_cli.report.scales import Scale
 _OFFERED = 300  # roll calls; each adds a character a member to the page
 _NAMED_ROWS = 110  # Up to this many members, each interval has its name beside it.
 _ROW_HEIGHT = 14
-_LABELLED = 6  # members who vote from the far end, on the map
+_LABELLED = 3  # members who vote from the far end, on the map
 _GOLDEN_RATIO = (5**0.5 - 1) / 2  # Its multiples spread evenly over any stretch of members.
 
 
@@ -60,7 +60,7 @@ def _ladder(members: pl.DataFrame, rows: list[dict[str, Any]], marked: list[dict
     )
     rank = {row["member_id"]: place for place, row in enumerate(rows)}
     wanted = [(row["name"], frame.x(row["dim1_far_end"]), frame.y(rank[row["member_id"]])) for row in marked]
-    return {"frame": frame, "named": named, "labels": [] if named else frame.labels(wanted)}
+    return {"frame": frame, "named": named, "labels": [] if named else frame.labels(wanted, outwards=True)}
 
 
 def _votes(members: pl.DataFrame, rollcalls: pl.DataFrame, record: Record, plane: Frame) -> list[dict[str, Any]]:
