@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 
+from rollcall_cli import Project
 from rollcall_cli.report.week import week_page
 from rollcall_cli.report.whip import whip_page
 
@@ -107,3 +108,26 @@ def test_nothing_is_cut_off_on_a_phone_or_in_print(visit, forecast, week):
         page.emulate_media(media="print")
         page.set_viewport_size({"width": 690, "height": 1000})  # A4, less its margins
         assert page.evaluate(wider) == page.evaluate(taller) == 0
+
+
+def test_a_member_is_found_in_the_network(visit, ingested):
+    ingested("influence")
+    found = Project(ingested.workspace).network()
+    member = found.members.row(0, named=True)
+    page = visit(found.page())
+    page.get_by_role("combobox", name="Find a member").fill(member["name"].upper())
+    assert f"bloc {member['bloc']}. Closest" in page.inner_text("#said")
+    ring = page.locator("#network .found circle")
+    mark = page.locator(f'#network [data-member="{member["member_id"]}"]')
+    assert f"{ring.get_attribute('cx')} {ring.get_attribute('cy')}" == mark.get_attribute("data-at")
+
+
+def test_choosing_a_vote_redraws_it_and_the_figure_can_be_saved(visit, ingested):
+    page = visit(Project(ingested.workspace).ideal_points(by="year", start=2022).page())
+    first_line = page.get_attribute("#cut", "d")
+    page.select_option("#choose-vote", index=20)
+    yeas = page.locator('#ballots [fill="#009e73"]').count()
+    assert page.text_content("#tally").startswith(f"{yeas}–") and page.get_attribute("#cut", "d") != first_line
+    with page.expect_download() as download:
+        page.locator("figure:has(#vote)").get_by_role("link", name="Save as SVG").click()
+    assert page.text_content("#tally") in download.value.path().read_text(encoding="utf-8")
