@@ -18,6 +18,7 @@ CAUTION = "This is agreement, and no proof of influence: two members can vote al
 _CLOSEST = 8  # colleagues of each member that the blocs are found on
 _TRIES = 5  # Louvain's result depends on the order in which it takes the members, so the best of several is kept.
 _ENOUGH_SERVICE = 0.25  # of the most roll calls, to be ranked. A brief overlap agrees perfectly by chance.
+_LEAST_LISTED = 0.01  # A member with less of their weight in other camps is no bridge, even if nobody has more.
 _NAMED = 3  # members by whom a bloc is described
 
 
@@ -156,7 +157,9 @@ class Network:
 
     def summary(self, top: int) -> dict[str, Any]:
         def most(column: str) -> list[dict[str, Any]]:
-            ranked = self.members.filter(pl.col(column) > 0).sort(column, descending=True, maintain_order=True)
+            ranked = self.members.filter(pl.col(column) >= _LEAST_LISTED).sort(
+                column, descending=True, maintain_order=True
+            )
             return ranked.head(top).to_dicts()
 
         groups = [np.flatnonzero(self.bloc == number).tolist() for number in np.unique(self.bloc)]
