@@ -18,6 +18,7 @@ CAUTION = "This is agreement, and no proof of influence: two members can vote al
 _CLOSEST = 8  # colleagues of each member that the blocs are found on
 _TRIES = 5  # Louvain's result depends on the order in which it takes the members, so the best of several is kept.
 _ENOUGH_SERVICE = 0.25  # of the most roll calls, to be ranked. A brief overlap agrees perfectly by chance.
+_ENOUGH_NEIGHBORS = 0.1  # of the median, to be ranked. Someone who is mostly absent has only a few stray edges.
 _LEAST_LISTED = 0.01  # A member with less of their weight in other camps is no bridge, even if nobody has more.
 _NAMED = 3  # members by whom a bloc is described
 
@@ -104,10 +105,11 @@ class Network:
         strength = self.weight.sum(axis=1)
         mean_weight = strength / np.maximum(self._colleagues.sum(axis=1) - 1, 1)
         elsewhere = (self.weight * (self.camp[:, None] != self.camp)).sum(axis=1)
-        ranked = self._ranked & (strength > 0)
+        neighbors = (self.weight > 0).sum(axis=1)
+        ranked = self._ranked & (neighbors > _ENOUGH_NEIGHBORS * np.median(neighbors))
         return self.seats.with_columns(
             bloc=pl.Series(self.bloc).replace(0, None),
-            neighbors=(self.weight > 0).sum(axis=1),
+            neighbors=neighbors,
             centrality=share(mean_weight, ranked * mean_weight.max(initial=0, where=ranked)),
             bridging=share(elsewhere, ranked * strength),
         )

@@ -102,8 +102,8 @@ def _show(summary: Summary, top: int) -> None:
         members = [member for member in members if member[by] == members[-1][by]]
     when = f" in {members[-1][by]}" if by else ""
     _show_parties(members, when)
-    _show_members(f"Furthest left{when}", members[:top])
-    _show_members(f"Furthest right{when}", members[::-1][:top])
+    _show_members(f"At the negative end{when}", members[:top])
+    _show_members(f"At the positive end{when}", members[::-1][:top])
     marked = [member for member in members if member["far_end"]]
     marked.sort(key=lambda member: -abs(member["dim1_far_end"] - member["dim1"]))
     render.table(
@@ -131,7 +131,7 @@ def _show_parties(members: list[Summary], when: str) -> None:
         points[member["party"]].append(member["dim1"])
     render.table(
         f"Parties on the first dimension{when}",
-        ("Party", "Members", "Leftmost", "Median", "Rightmost"),
+        ("Party", "Members", "Lowest", "Median", "Highest"),
         [
             (party, len(own), *(decimal(figure(own), 2) for figure in (min, median, max)))
             for party, own in sorted(points.items(), key=lambda item: median(item[1]))

@@ -5,7 +5,6 @@ import polars as pl
 import pytest
 from chambers import ingested, spatial_votes
 
-from rollcall_cli.analysis.scaling import model
 from rollcall_cli.analysis.scaling.estimate import count_ballots
 from rollcall_cli.analysis.scaling.tables import fit_statistics
 
@@ -167,8 +166,8 @@ def test_the_intervals_hold_about_nine_true_points_in_ten(tmp_path):
     assert 0.82 <= pl.Series(axis / axis.std()).is_between(found["dim1_low"], found["dim1_high"]).mean() <= 0.96
 
 
-def test_torch_gives_the_points_that_numpy_gives():
-    votes = spatial_votes(TRUE[:, None], 60, np.random.default_rng(2))
-    choices = np.array([[letter == "n" for letter in ballots] for ballots in votes], np.int8)
-    with_numpy, with_torch = (model.fit([model.Block(choices, device)], 40).points for device in ("cpu", "cpu:0"))
-    assert with_torch.mean == pytest.approx(with_numpy.mean, abs=1e-3)
+def test_nobody_is_marked_among_many_parties(project, tmp_path):
+    rows = project.table("matrix", end=2020).drop("member_id", "name", "party", "state").transpose().rows()
+    votes = ["".join({1: "y", 0: "n", 9: "-"}[code] for code in row) for row in rows]
+    found = ingested(tmp_path, "A" * 10 + "B" * 9 + "C" * 10 + "D" * 11, {2020: votes}).ideal_points(dimensions=1)
+    assert not found.members["far_end"].any()

@@ -92,3 +92,12 @@ def test_one_of_several_gpus_can_be_chosen(ingested, monkeypatch):
     assert "cuda:0 to cuda:1" in ingested.error("train", "--model", "party-rule", "--device", "cuda:2")
     assert "ran on the CPU" in ingested("train", "--model", "party-rule", "--device", "cuda:1").stderr
     assert "cuda:N" in ingested.error("train", "--device", "gpu1", status=2)
+
+
+def test_ideal_points_on_a_gpu_are_the_cpus_and_a_small_job_stays_on_the_cpu(ingested, gpu):
+    with gpu:
+        auto, there = (ingested.json("ideal-points", "--end", 2021, "--device", name) for name in ("auto", "mps"))
+    assert (auto["device"], there["device"]) == ("cpu", "mps")
+    for column in ("dim1", "dim2", "dim1_low"):
+        expected = [member[column] for member in auto["members"]]
+        assert [member[column] for member in there["members"]] == pytest.approx(expected, abs=0.02)

@@ -16,7 +16,7 @@ from rollcall_cli.progress import Reporter
 _BLOCK_ROLLCALLS = 1500  # the most in one block: about the divided votes of a busy Congress
 _LINE_STEPS = 20
 _FEWEST_LINKS = 5  # members in common, for two blocks to be on one scale
-_REPUBLICANS = ("r", "rep", "republican", "gop")
+REPUBLICANS = ("r", "rep", "republican", "gop")
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def count_ballots(
 def usual_right(record: Record) -> str:
     """The votes cannot tell left from right. Republicans go right by convention; elsewhere the largest party does."""
     by_size = [record.parties[index] for index in record.party_order]
-    return next((party for party in by_size if party.lower() in _REPUBLICANS), by_size[0])
+    return next((party for party in by_size if party.lower() in REPUBLICANS), by_size[0])
 
 
 def estimate(
@@ -170,13 +170,15 @@ def _far_end(
     substantive = ~record.rollcalls["motion"].is_in(far_end.MOTIONS_WITHOUT_WINGS).fill_null(False).to_numpy()
     total, marked, seated = np.zeros((3, len(members)))
     for rows, block, own in zip(parts, blocks, lines, strict=True):
-        points = dim1[block.members]
-        right = far_end.on_the_right(points, last_party(record.party[np.ix_(rows, members[block.members])]), has_line)
+        seated[block.members] += 1
+        points, party = dim1[block.members], last_party(record.party[np.ix_(rows, members[block.members])])
+        if not far_end.has_two_sides(party, has_line):
+            continue
+        right = far_end.on_the_right(points, party, has_line)
         chances = model.yea_chances(own.mean, points[:, None])
         places = far_end.far_end_places(block, points, chances, right, substantive[rows])
         total[block.members] += np.nan_to_num(places)
         marked[block.members] += ~np.isnan(places)
-        seated[block.members] += 1
     return total / np.where(2 * marked >= seated, marked, np.nan)
 
 

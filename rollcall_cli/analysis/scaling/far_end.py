@@ -14,6 +14,7 @@ _OUTERMOST = 0.8  # They are more frequent than those of this share of the membe
 _MISPLACED = 0.35  # That share is this much above the share of the side that the member's ideal point lies beyond.
 _SURPRISING = 3.0  # They are this many standard errors more than the ideal point leads one to expect.
 _FEWEST_BREAKERS = 0.05  # of a side, for a roll call to be a wing vote
+_TWO_PARTY_SHARE = 0.8  # of the members who belong to a party
 # Members vote no on these to irk the majority or to pad their record of dissent, from every wing.
 MOTIONS_WITHOUT_WINGS = ("journal", "adjourn", "procedural")
 
@@ -43,6 +44,12 @@ def far_end_places(
         marked = (by_breaks >= _OUTERMOST) & (by_breaks - _share_below(reach) >= _MISPLACED) & (surprise >= _SURPRISING)
         places[side] = np.where(marked, outwards * np.quantile(reach, by_breaks), np.nan)
     return places
+
+
+def has_two_sides(party: np.ndarray, has_line: np.ndarray) -> bool:
+    """Among many parties, those who break with a side go off in many directions, and not only outwards."""
+    sizes = np.sort(np.bincount(party[has_line[party]]))
+    return bool(sizes[-2:].sum() >= _TWO_PARTY_SHARE * sizes.sum())
 
 
 def on_the_right(dim1: np.ndarray, party: np.ndarray, has_line: np.ndarray) -> np.ndarray:

@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from rollcall_cli.analysis.floor import describe, periods_of, read_record
 from rollcall_cli.analysis.lookup.finding import find_person
-from rollcall_cli.analysis.scaling.estimate import Counted, count_ballots, estimate, usual_right
+from rollcall_cli.analysis.scaling.estimate import REPUBLICANS, Counted, count_ballots, estimate, usual_right
 from rollcall_cli.analysis.scaling.tables import fit_statistics, period_tables
 from rollcall_cli.data.corpus import Corpus
 from rollcall_cli.data.view import UNKNOWN_PARTY
@@ -120,6 +120,11 @@ def _right_side(
         raise RollcallError(f"{name} cast too few of these votes to be placed. Give --right another party or member.")
     if name == UNKNOWN_PARTY:  # Everyone is in it, so it points nowhere. The first member keeps the sign repeatable.
         return None, np.arange(len(columns)) == counted.members[0]
+    if wanted is None and name.lower() not in REPUBLICANS:
+        reporter.note(
+            f"{name} is on the positive side only as the largest party. The first dimension is whatever most divides "
+            "the chamber, which need not be left and right. Among many parties it can set both ends against the centre."
+        )
     return name, columns
 
 
