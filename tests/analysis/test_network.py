@@ -6,7 +6,7 @@ import pytest
 from chambers import ingested
 
 FACTION = np.repeat([0, 1, 2, 3], 10)
-BRIDGE = "m00"  # sides with the other party on every third party-line vote
+BRIDGE = "m00"  # sides with the other party on two party-line votes in five
 
 
 @pytest.fixture(scope="module")
@@ -14,7 +14,7 @@ def project(tmp_path_factory):
     random, votes = np.random.default_rng(0), []
     for number in range(120):
         yea = FACTION < 2 if number < 80 else number % 4 != FACTION
-        yea[0] ^= number < 80 and number % 3 == 0
+        yea[0] ^= number < 80 and number % 5 < 2
         votes.append("".join(np.where(yea ^ (random.random(40) < 0.01), "y", "n")))
     years = {2020: [ballots + "-" for ballots in votes], 2021: [votes[0] + "y"]}
     project = ingested(tmp_path_factory.mktemp("network"), "A" * 20 + "B" * 21, years, names={"m05": "<img src=x>'"})
