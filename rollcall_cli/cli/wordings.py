@@ -7,8 +7,8 @@ _SHOWN = 12
 
 
 def show_wordings(summary: Summary) -> None:
-    """The commonest wordings. A corpus from an earlier release has none listed."""
-    wordings = summary.get("wordings", [])
+    """Show the commonest wordings."""
+    wordings = summary["wordings"]
     rows = [(row["count"], row["wording"], row["motion"], row["yea"]) for row in wordings[:_SHOWN]]
     render.table("Commonest wordings", ("Count", "Wording", "Read as", "A yea"), rows)
     if rows:

@@ -37,7 +37,7 @@ def ingest(
 
     `given` holds fields of `IngestOptions`, as the user gave them.
     """
-    values = given | {
+    values: dict[str, Any] = given | {
         "paths": _source_paths(workspace, sources),
         "columns": _as_flag_text(given["columns"], "+"),
         "codes": _as_flag_text(given["codes"], ","),
@@ -141,7 +141,7 @@ def _make_default_split(workspace: Workspace, reporter: Reporter) -> bool:
     return True
 
 
-def _source_paths(workspace: Workspace, given: Any) -> list[str | None]:
+def _source_paths(workspace: Workspace, given: Any) -> list[str]:
     if isinstance(given, Mapping) and all(_is_table(value) for value in given.values()):
         tables = {re.sub(r"\W+", "-", str(name)): value for name, value in given.items()}
     elif isinstance(given, list | tuple) and all(map(_is_table, given)) and not _are_rows(given):
@@ -150,7 +150,7 @@ def _source_paths(workspace: Workspace, given: Any) -> list[str | None]:
         tables = {"table": given}
     if not tables or given is None:
         raise UsageError("There is nothing to ingest. Give a path or a frame.")
-    return [_absolute(as_file(workspace, value, name)) for name, value in tables.items()]
+    return [str(_absolute(as_file(workspace, value, name))) for name, value in tables.items()]
 
 
 def _corpus_to_add_to(workspace: Workspace, values: dict[str, Any]) -> str | None:

@@ -181,7 +181,7 @@ class ModelCount:
         """`place` is that of a member to show. A pin fixes its own member's vote, and moves nobody else."""
         chances, yea, voting = self._with_pins(told)
         pins = told.plain_pins
-        members = [
+        members: list[dict[str, Any]] = [
             member
             | {f"p_{name}": chance for name, chance in zip(CLASSES, own, strict=True)}
             | {"pinned": member["member_id"] in told.pins, "pin": pins.get(member["member_id"])}
