@@ -28,7 +28,7 @@ from rollcall_cli.papers.documents import options as doc
 from rollcall_cli.progress import SILENT, Printer, Reporter
 from rollcall_cli.results import Result, StageResult
 from rollcall_cli.sample import SAMPLE_DIR, SYNTHETIC
-from rollcall_cli.sources.options import DateOrder
+from rollcall_cli.sources.options import DateOrder, ListOrder
 from rollcall_cli.stages import ingesting
 from rollcall_cli.stages.chain import CurrentChain
 from rollcall_cli.stages.common.provenance import is_sample
@@ -214,17 +214,24 @@ class Project:
         date_order: DateOrder | None = None,
         aliases: Table | None = None,
         motions: Table | None = None,
+        encoding: str | None = None,
+        order: ListOrder | None = None,
         max_unpacked_gb: Annotated[float, Meta(ge=0)] | None = None,
         force: bool = False,
-    ) -> results.IngestResult:
+        dry_run: bool = False,
+    ) -> results.IngestResult | results.Result:
         """Read a path or a frame, or a list or dict of them, into a corpus, and make the default split.
 
         `columns` and `codes` may be dicts: {"rollcall_id": ["session", "number"]}, {"yea": 1, "absent": [0, 9]}.
+        A `dry_run` writes nothing, and adds `tables` and `words` to the result, which say how each would be read.
         """
-        outcome, has_split = ingesting.ingest(
-            self.workspace, self.reporter, paths, add=add, chamber=chamber, columns=columns, codes=codes,
-            date_order=date_order, aliases=aliases, motions=motions, max_unpacked_gb=max_unpacked_gb, force=force,
-        )  # fmt: skip
+        given: dict[str, Any] = {
+            "chamber": chamber, "columns": columns, "codes": codes, "date_order": date_order, "aliases": aliases,
+            "motions": motions, "encoding": encoding, "order": order, "max_unpacked_gb": max_unpacked_gb,
+        }  # fmt: skip
+        if dry_run:
+            return results.Result(ingesting.dry_run(self.workspace, self.reporter, paths, add=add, **given))
+        outcome, has_split = ingesting.ingest(self.workspace, self.reporter, paths, add=add, force=force, **given)
         result = results.IngestResult.of(outcome)
         result.has_split = has_split
         return result

@@ -1,17 +1,20 @@
 """`rollcall ingest`."""
 
+from functools import partial
+from itertools import groupby
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from rollcall_cli.cli import flags, render
+from rollcall_cli.cli import flags, questions, render
 from rollcall_cli.cli.common import Summary, emit, open_project
 from rollcall_cli.cli.help import RARE
 from rollcall_cli.cli.wordings import show_wordings
-from rollcall_cli.sources.options import DEFAULT_MAX_UNPACKED_GB, DateOrder
+from rollcall_cli.sources.options import DEFAULT_MAX_UNPACKED_GB, DateOrder, ListOrder
 
 _CONFLICTS_SHOWN = 15
+_COLUMNS_SHOWN = 20  # of a run that is read in one way
 _OWN_TABLE = "For a table of your own"
 
 
@@ -67,6 +70,22 @@ def ingest(
             rich_help_panel=_OWN_TABLE,
         ),
     ] = None,
+    encoding: Annotated[
+        str | None,
+        Option(
+            "--encoding",
+            metavar="NAME",
+            help="The encoding of text files that are not in UTF-8, such as cp1250.",
+            rich_help_panel=_OWN_TABLE,
+        ),
+    ] = None,
+    order: Annotated[
+        ListOrder | None,
+        Option("--order", help="How roll calls that have no dates are listed.", rich_help_panel=_OWN_TABLE),
+    ] = None,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Show how each column and word would be read, and write nothing.")
+    ] = False,
     max_unpacked_gb: Annotated[
         float | None,
         Option(
@@ -84,16 +103,18 @@ def ingest(
     """Read votes, bills and members into a corpus, and make the default split.
 
     Formats are told from content: unitedstates/congress, BILLSTATUS, congress-legislators, Voteview,
-    House and Senate XML, LegiScan, Open States, HowTheyVote, a scorecard or other matrix of members
-    by votes, or any table that says who voted how on what.
+    House and Senate XML, LegiScan, Open States, HowTheyVote, several parliaments' and councils' exports, a scorecard
+    or other matrix of members by votes, or any table that says who voted how on what.
     """
     project = open_project(workspace, quiet)
-    result = project.ingest(
-        paths, add=add, chamber=chamber, columns=columns, codes=codes, date_order=date_order, aliases=aliases,
-        motions=motions, max_unpacked_gb=max_unpacked_gb, force=force,
+    read = partial(
+        project.ingest, paths, add=add, chamber=chamber, date_order=date_order, aliases=aliases, motions=motions,
+        encoding=encoding, max_unpacked_gb=max_unpacked_gb, force=force, dry_run=dry_run,
     )  # fmt: skip
-    emit(result, show, json=json)
-    if not json and result.has_split:
+    options: dict[str, Any] = {"columns": columns, "codes": codes, "order": order}
+    result = read(**options) if json or not questions.can_ask() else questions.read_asking(read, options)
+    emit(result, show_dry_run if dry_run else show, json=json)
+    if not json and not dry_run and result.has_split:
         project.reporter.note(
             "Next: `rollcall predict` counts the votes on a bill; `rollcall run` trains and scores a model."
         )
@@ -122,6 +143,20 @@ def show(summary: Summary) -> None:
     render.table("Conflicts", ("Roll call", "About", "Kept", "Other"), [list(row.values()) for row in shown])
     if conflicts["count"] > len(shown):
         render.say(f"{conflicts['count']:,} in all; --json lists the first {len(conflicts['listed']):,}.")
+
+
+def show_dry_run(summary: Summary) -> None:
+    for table in summary["tables"]:
+        more = f" and {len(table['files']) - 1:,} more" if len(table["files"]) > 1 else ""
+        rows = []
+        for ours, run in groupby(table["columns"], key=table["columns"].get):
+            names = list(run)
+            shown = names if len(names) <= _COLUMNS_SHOWN else [f"{names[0]} to {names[-1]} ({len(names):,} columns)"]
+            rows.append((", ".join(shown), ours or "not read"))
+        render.table(f"{_examples(table['files'][:1])}{more} ({table['layout']})", ("Column", "Read as"), rows)
+    render.table("Ways to vote", ("Word", "Read as", "Ballots"), [list(word.values()) for word in summary["words"]])
+    show(summary)
+    render.say("Nothing was written.")
 
 
 def _examples(examples: list[str]) -> str:

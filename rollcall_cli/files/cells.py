@@ -3,7 +3,7 @@
 import datetime as dt
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn, TypeVar
@@ -14,6 +14,7 @@ from rollcall_cli.errors import RollcallError
 from rollcall_cli.files.headers import LINE
 
 T = TypeVar("T")
+FILE = "_file"  # where tables are joined, the name of each row's file
 
 # How R, pandas and databases write a missing value.
 MISSING = ("NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "#N/A")
@@ -23,6 +24,9 @@ _TIME = re.compile(r"(?:T|[ ,]+(?:at )?)\d{1,2}:\d\d(?!:\d\d \w* ?\d{4}$).*")
 _WEEKDAY = re.compile(r"(?i)^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)|(\d{4})(\d\d)(\d\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)")
+_DATE_IN_TEXT = re.compile(
+    r"(?<![\d.])(\d{1,4}([-/.])\d\d?\2\d{1,4}|\d\d? [^\W\d]{3,9}\.? \d{4}|[^\W\d]{3,9}\.? \d\d?, \d{4})(?!\d)"
+)
 _SERIAL = re.compile(r"\d{5}(\.\d+)?")
 _WHOLE = re.compile(r"-?\d{1,15}\.0+|-?\d(\.\d{1,15})?[eE]\+(0\d|1[0-4])")
 _YEARS_AHEAD = 10  # how far off a day that is yet to come may be, when its century is left out
@@ -31,9 +35,9 @@ _GROUPED = {".": re.compile(r"[-+]?[1-9]\d{0,2}(\.\d{3})+"), ",": re.compile(r"[
 
 def refuse(table: pl.DataFrame, column: str, value: str | None, path: Path | str, problem: str) -> NoReturn:
     """Raise an error that names the first line where the column has this value."""
-    line = table[LINE].filter(table[column].eq_missing(value))[0]
+    row = table.filter(table[column].eq_missing(value)).row(0, named=True)
     shown = "is empty" if value is None else f"is {value[:60]!r}"
-    raise RollcallError(f"{path}, line {line}: {column} {shown}. {problem}")
+    raise RollcallError(f"{row.get(FILE, path)}, line {row[LINE]}: {column} {shown}. {problem}")
 
 
 def require_values(table: pl.DataFrame, columns: list[str], path: Path | str) -> None:
@@ -95,6 +99,12 @@ def is_date(text: str | None) -> bool:
         with suppress(ValueError):
             return _date(text or "", order, "", 0) is not None
     return False
+
+
+def dates_in(texts: Iterable[str | None]) -> list[str]:
+    """The distinct dates within some texts, as they are written."""
+    found = (match[0] for text in texts for match in _DATE_IN_TEXT.finditer(text or ""))
+    return list(dict.fromkeys(filter(is_date, found)))
 
 
 def _day_part(text: str) -> str:

@@ -1,38 +1,39 @@
 """Bytes in whatever encoding a person's tools chose, as UTF-8."""
 
-import codecs
-import re
-
-from rollcall_cli.errors import RollcallError
+from rollcall_cli.errors import RollcallError, UsageError
 from rollcall_cli.files.archives import SourceFile
 
-# What spreadsheets and editors write. A short list keeps a few accents from passing for another script.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "gb18030")
-_MARKED = re.compile(rb"^\xef\xbb\xbf|coding|charset", re.IGNORECASE)
-_STEP = 1 << 16
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_READ = (*_UNICODE, "cp1252", "gb18030")
+# A table holds too little prose to tell these apart safely, so a file that seems to be in one is refused.
+_REFUSED = ("cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "cp949", "big5hkscs")
+_EXCEL_ODDS = 2.5  # Windows-1252 is what Excel usually writes, so it is taken unless another is this much likelier
 
 
-def _is_plain_utf8(data: bytes) -> bool:
-    """Most files are, and need no guess: valid, with no byte order mark and no word of another encoding."""
-    if b"\0" in data or _MARKED.search(data[:4096]):
-        return False
+def as_utf8(file: SourceFile, encoding: str | None = None) -> bytes:
+    return decode(file, encoding)[0]
+
+
+def decode(file: SourceFile, encoding: str | None = None) -> tuple[bytes, str | None]:
+    """The file as UTF-8, and the encoding if it had to be guessed."""
+    guessed = None
+    if encoding is None:
+        import chardet
+
+        found = chardet.detect_all(
+            file.data, True, max_bytes=len(file.data) or 1, include_encodings=_READ + _REFUSED, compat_names=False
+        )
+        best = max(found, key=lambda one: one["confidence"] * (_EXCEL_ODDS if one["encoding"] == "cp1252" else 1))
+        encoding = best["encoding"] or "utf-8"
+        if encoding not in _READ:
+            raise RollcallError(
+                f"{file.name} is not in UTF-8, and its encoding is not certain. It may be {encoding}. "
+                "Save it as UTF-8, or give its encoding to `ingest --encoding`."
+            )
+        guessed = None if encoding in _UNICODE else encoding
     try:
-        for _ in codecs.iterdecode((data[at : at + _STEP] for at in range(0, len(data), _STEP)), "utf-8"):
-            pass
+        return file.data.decode(encoding).removeprefix("\ufeff").encode(), guessed
+    except LookupError:
+        raise UsageError(f"--encoding: {encoding!r} is not a known encoding. Write it as cp1250 or utf-8.") from None
     except UnicodeError:
-        return False
-    return True
-
-
-def as_utf8(file: SourceFile) -> bytes:
-    if _is_plain_utf8(file.data):
-        return file.data
-    import chardet
-
-    found = chardet.detect(file.data, max_bytes=len(file.data) or 1, include_encodings=_ENCODINGS)
-    if found["encoding"] == "utf-8" and file.data[-1:].isascii():  # chardet checks all but a last, cut character
-        return file.data
-    try:
-        return file.data.decode(found["encoding"] or "utf-8").encode()
-    except UnicodeError:
-        raise RollcallError(f"{file.name} is not text in a known encoding. Save it as UTF-8.") from None
+        raise RollcallError(f"{file.name} is not text in the encoding {encoding}. Save it as UTF-8.") from None

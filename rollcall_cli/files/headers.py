@@ -44,6 +44,11 @@ class Grid:
             refuse_repeats(self.header, self.name)
         return tidy(self.below(self.header_at), self.header, self.name)
 
+    def without_header(self) -> "Grid":
+        """The same cells under an empty header, for a table whose first row is a record."""
+        rows = self.below(-1).slice(self.header_at)
+        return Grid(self.name, [[None] * (rows.width - 1)], 0, False, lambda _: rows)
+
 
 def column_name(cell: str | None) -> str:
     """ "Member ID", "member-id" and "memberId" are all member_id."""

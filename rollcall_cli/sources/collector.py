@@ -18,6 +18,7 @@ class Collector:
     def __init__(self, options: ReadOptions) -> None:
         self.options = options
         self.report = IngestReport()
+        self.aliases: dict[str, str] = {}  # the user's own map from written names to member ids
         self.people: list[Person] = []
         self.bills: list[Bill] = []
         self.amendments: list[Amendment] = []

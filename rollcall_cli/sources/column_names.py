@@ -38,7 +38,7 @@ COMMON_NAMES = {
     "field_poll_date voted_at held_on date_held date_voted sitting_date session_date fecha when",
     "number": f"{_with('roll_call vote division roll', 'number no num')} abstimmnr roll",
     "term": "congress parliament legislature_period elecper wahlperiode legislative_session session",
-    "bill_id": "bill bill_number bill_no bill_num measure measure_id measure_number legislation",
+    "bill_id": "bill bill_identifier bill_number bill_no bill_num measure measure_id measure_number legislation",
     "title": f"bill_title {_with(f'vote {_HELD}', 'title label')} bill_name division_name agenda_item_title item_title "
     "agenda_description item_description",
     "motion": "motion_type",
@@ -46,8 +46,9 @@ COMMON_NAMES = {
     "sitting": "sitting_number sitzungnr meeting_id meeting_number year session_year",
     "item": "agenda_item agenda_item_number agenda_item_num agenda_item_id item_id item_number meeting_item_number "
     "motion_id resolution resolution_number ordinance ordinance_number file_number",
+    "subject": "vote_subject",
     "question": "vote_question motion_text",
-    "result": "vote_result outcome decision action_taken",
+    "result": "vote_result vote_outcome outcome decision action_taken",
     "introduced": "introduced_date date_introduced introduction_date",
     "sponsor_id": "sponsor sponsors primary_sponsor lead_sponsor sponsor_name author",
     "cosponsors": "cosponsor",

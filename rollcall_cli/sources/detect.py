@@ -7,7 +7,7 @@ import msgspec
 
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.files.archives import SourceFile
-from rollcall_cli.files.encoding import as_utf8
+from rollcall_cli.files.encoding import decode
 from rollcall_cli.files.headers import column_name
 from rollcall_cli.files.markup import Element, parse_xml
 from rollcall_cli.files.tables import is_binary_table, wrapped_array
@@ -28,14 +28,12 @@ from rollcall_cli.sources.formats import (
     nested_json,
     openstates,
     openstates_json,
-    plain,
     senate,
     voteview,
     voteview_ord,
 )
 from rollcall_cli.sources.formats.table import TableFormat
 
-# The plain layout has the fewest columns to go by, so it is tried last.
 TABLE_FORMATS = (
     legislators.FORMAT,
     voteview.FORMAT,
@@ -43,19 +41,19 @@ TABLE_FORMATS = (
     legiscan.FORMAT,
     howtheyvote.FORMAT,
     openstates.FORMAT,
-    plain.FORMAT,
 )
 SCHEDULE = "floor-schedule"
 _START = re.compile(rb"(?:\xef\xbb\xbf)?\s*(\S)")
 _HTML = re.compile(rb"<(!doctype\s+)?html", re.IGNORECASE)
 _YAML_ROSTER = re.compile(rb"^ *- +(id|name|bio|terms|type|party|bioguide):", re.MULTILINE)
 _ROSTER_KEY = re.compile(rb'\b(bioguide|thomas_id|terms)"?\s*:')
+_ACCENTED = re.compile(rb"\b[A-Za-z]{0,20}[\x80-\xff][A-Za-z\x80-\xff]*|[\x80-\xff]+")
 _WIDE_TEXT = (b"\xff\xfe", b"\xfe\xff")
 
 
 def table_formats() -> tuple[TableFormat, ...]:
     """Ours, and those of installed plug-ins."""
-    return (*TABLE_FORMATS[:-1], *plugins(FORMATS).loaded.values(), TABLE_FORMATS[-1])
+    return (*TABLE_FORMATS, *plugins(FORMATS).loaded.values())
 
 
 class Dispatcher:
@@ -109,7 +107,11 @@ class Dispatcher:
             and file.path.suffix not in TABLE_SUFFIXES
         ):
             raise Unrecognised("not text")
-        data = as_utf8(file)
+        data, guessed = decode(file, self._collector.options.encoding)
+        if guessed:
+            accented = ", ".join(dict.fromkeys(word.decode() for word in _ACCENTED.findall(data)[:3]))
+            what = f"files read as {guessed} (if these words look wrong, give --encoding)"
+            self._collector.report.warn(what, f"{accented} in {file.name}")
         first = data[:1024].lstrip()[:1]
         if first == b"<":
             return self._read_xml(file)

@@ -13,8 +13,8 @@ from rollcall_cli.files.cells import MISSING
 from rollcall_cli.files.headers import LINE
 from rollcall_cli.files.tables import frame_as_table, tables_in
 from rollcall_cli.sources.column_names import COMMON_NAMES, has_columns, renames, with_full_names
-from rollcall_cli.sources.formats.totals import without_totals
 from rollcall_cli.sources.report import IngestReport
+from rollcall_cli.sources.tables.totals import without_totals
 from rollcall_cli.sources.whip_lists import by_member, stance_column
 
 

@@ -1,11 +1,14 @@
 """What a user can tell the readers. Imports nothing heavy, so the CLI can build it cheaply."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from rollcall_cli.errors import RollcallError
 from rollcall_cli.files.limits import DEFAULT_MAX_UNPACKED_GB
 
 DateOrder = Literal["dmy", "mdy"]
+ListOrder = Literal["oldest-first", "newest-first"]
 
 
 @dataclass(frozen=True)
@@ -25,3 +28,22 @@ class ReadOptions:
     columns: str | None = None
     # The path of a table with `wording` and `motion`, which overrides how a motion's wording is read.
     motions: str | None = None
+    # The encoding of text files, such as cp1250.
+    encoding: str | None = None
+    # How roll calls that have no dates are listed.
+    order: ListOrder | None = None
+
+
+@dataclass(frozen=True)
+class Question:
+    option: str  # the field of ReadOptions that the answer goes into
+    text: str
+    answers: dict[str, str]  # each possible answer, with what it adds to that option
+
+
+class UnsettledError(RollcallError):
+    """A table that only its user can explain. A terminal shows `problem` and asks the questions instead."""
+
+    def __init__(self, message: str, problem: str = "", questions: Sequence[Question] = ()) -> None:
+        super().__init__(message)
+        self.problem, self.questions = problem, questions

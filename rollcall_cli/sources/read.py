@@ -35,6 +35,7 @@ def read_sources(
     """Read files, folders and archives, on top of `base` if one is given."""
     named = _read_aliases(Path(options.aliases)) if options.aliases else {}
     collector = Collector(options)
+    collector.aliases = named
     with no_cycle_collection():
         if base is not None:
             add_earlier(base, collector)
@@ -53,6 +54,7 @@ def _read_files(paths: Sequence[Path], collector: Collector, reporter: Reporter,
         collector.extend(batch.collector)
         waiting.extend(batch.waiting)
         unknown += batch.unknown
+    waiting.read(collector, table_formats())
     if not report.files:
         found = f": {'; '.join(unknown[:3])}" if unknown else f" in {', '.join(map(str, paths))}"
         raise RollcallError(f"Found nothing in a known format{found}. {_REMEDY}")
@@ -61,7 +63,6 @@ def _read_files(paths: Sequence[Path], collector: Collector, reporter: Reporter,
     if missed := [entry for entry in unknown if "(a table" in entry or "(a web page" in entry]:
         more = f" and {len(missed) - 1} more" if len(missed) > 1 else ""
         reporter.warn(f"Not read, being in no known format: {missed[0]}{more}.")
-    waiting.read(collector, table_formats())
     bills = len(collector.bills) + sum(batch["bills"].height for batch in collector.packed_bills)
     if (empty := report.skipped.get(NO_ROWS)) and not (collector.rollcalls or bills or collector.amendments):
         raise RollcallError(f"{empty.examples[0]} has a header and no rows. Get the file again, or fill it in.")

@@ -28,6 +28,8 @@ class IngestReport:
     conflicts: list[dict[str, str | None]] = field(default_factory=list)
     conflict_count: int = 0
     wordings: list[dict[str, Any]] = field(default_factory=list)  # the commonest, with how each was read
+    # For --dry-run: the tables that were read in each way, which is a layout and what each column became.
+    columns: dict[tuple[str, tuple[tuple[str, str | None], ...]], list[str]] = field(default_factory=dict)
 
     def skip(self, what: str, *examples: str, count: int | None = None) -> None:
         """Count things left out. `what` follows a number: "quorum calls"."""

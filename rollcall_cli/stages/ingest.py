@@ -7,9 +7,12 @@ from typing import Any
 import polars as pl
 
 from rollcall_cli.data.vocabulary import CHOICES
+from rollcall_cli.progress import Reporter
 from rollcall_cli.sources.read import read_sources
+from rollcall_cli.sources.report import IngestReport
 from rollcall_cli.stages.common.loading import load_corpus
 from rollcall_cli.stages.ingest_options import IngestOptions
+from rollcall_cli.workspace.artifact import Artifact
 from rollcall_cli.workspace.cache import Cache
 from rollcall_cli.workspace.engine import Job
 
@@ -25,6 +28,23 @@ def build(job: Job[IngestOptions]) -> dict[str, Any]:
         # The largest tables go first, so that both threads end together.
         names = sorted(tables, key=lambda name: -tables[name].height)
         list(pool.map(job.out.table, names, [tables[name] for name in names]))
+    return _summary(tables, report)
+
+
+def preview(options: IngestOptions, base: Artifact | None, reporter: Reporter) -> dict[str, Any]:
+    """The summary that `build` would give, with how each table's columns and each way to vote would be read."""
+    paths = [Path(path) for path in options.paths]
+    corpus, report = read_sources(paths, options=options, base=base and load_corpus(base), reporter=reporter)
+    tables = {name: table.collect() for name, table in corpus.tables().items()}
+    words = tables["ballots"].group_by(word="raw", choice="choice").len("ballots").cast({"word": pl.String})
+    read = [
+        {"layout": layout, "files": files, "columns": dict(columns)}
+        for (layout, columns), files in report.columns.items()
+    ]
+    return _summary(tables, report) | {"tables": read, "words": words.sort("choice", "word").to_dicts()}
+
+
+def _summary(tables: dict[str, pl.DataFrame], report: IngestReport) -> dict[str, Any]:
     cast = {choice: int((tables["ballots"]["choice"] == choice).sum()) for choice in CHOICES}
     choices = {"yea": cast["yea"], "nay": cast["nay"], "not_voting": cast["present"] + cast["absent"]}
     counts = {name: tables[name].height for name in ("rollcalls", "members", "bills", "ballots")}

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from rollcall_cli.errors import RollcallError, UsageError
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 
 Sources: TypeAlias = Table | Sequence[Table] | Mapping[str, Table]
 # A reader's advice may name one of these flags, which `ingest` has and `run` does not.
-_INGEST_FLAG = re.compile(r"--(codes|columns|date-order|aliases|motions|max-unpacked-gb)")
+_INGEST_FLAG = re.compile(r"--(codes|columns|date-order|order|encoding|aliases|motions|max-unpacked-gb)")
 
 
 def ingest(
@@ -37,13 +38,7 @@ def ingest(
 
     `given` holds fields of `IngestOptions`, as the user gave them.
     """
-    values: dict[str, Any] = given | {
-        "paths": _source_paths(workspace, sources),
-        "columns": _as_flag_text(given["columns"], "+"),
-        "codes": _as_flag_text(given["codes"], ","),
-        "aliases": _absolute(as_file(workspace, given["aliases"], "aliases", ("name", "member_id"))),
-        "motions": _absolute(as_file(workspace, given["motions"], "motions", ("wording", "motion"))),
-    }
+    values = _as_values(workspace, sources, given)
     if add:
         require(workspace, "ingest")
     with _one_at_a_time(workspace, values["paths"]):
@@ -58,6 +53,25 @@ def values_before_run(workspace: Workspace, sources: Sources, chamber: str | Non
     if not last or _resolved(last["paths"]) != _resolved(paths):
         return {"paths": paths, "chamber": chamber}
     return last | {"base": _corpus_to_add_to(workspace, last)} if "base" in last else last
+
+
+def dry_run(workspace: Workspace, reporter: Reporter, sources: Sources, *, add: bool, **given: Any) -> dict[str, Any]:
+    """Read the sources as `ingest` would, and write nothing to the workspace."""
+    from rollcall_cli.stages.ingest import preview
+
+    with TemporaryDirectory() as folder:  # Frames are saved as files before they are read.
+        options = make_options("ingest", _as_values(Workspace(Path(folder) / "frames"), sources, given))
+        return preview(options, require(workspace, "ingest") if add else None, reporter)
+
+
+def _as_values(workspace: Workspace, sources: Sources, given: dict[str, Any]) -> dict[str, Any]:
+    return given | {
+        "paths": _source_paths(workspace, sources),
+        "columns": _as_flag_text(given["columns"], "+"),
+        "codes": _as_flag_text(given["codes"], ","),
+        "aliases": _absolute(as_file(workspace, given["aliases"], "aliases", ("name", "member_id"))),
+        "motions": _absolute(as_file(workspace, given["motions"], "motions", ("wording", "motion"))),
+    }
 
 
 def ingest_before_run(workspace: Workspace, reporter: Reporter, sources: Sources, chamber: str | None = None) -> None:

@@ -19,6 +19,7 @@ NEARLY_ALL = 0.9  # of a chamber's seats
 _US_SEATS = {"house": 435, "senate": 100}
 _RECENT = 100  # roll calls
 _GONE = 10  # voting days missed in a row, after which a seat is taken to be vacant
+_BLANK = 3  # the same in a user's table that lists absentees, where a cell may have been left blank
 _MOST_UNLISTED = 0.95
 
 
@@ -95,12 +96,15 @@ def latest_roll(corpus: Corpus, view: View, day: dt.date) -> Roster:
     returned = listed[1:] & ~listed[:-1] & (row[1:] > first) & ~is_delegate
     missing = 0  # seats whose holders may have been absent from every roll so far
     unsure = np.zeros(len(ids), bool)  # members whom a roll leaves out when they do not vote
-    if _omits_absentees(view, returned):
-        days = np.unique(rolls.dates)
-        present = np.flatnonzero(rolls.dates[latest] >= days[-_GONE:][0])
+    days, earlier = np.unique(rolls.dates), int(view.seated[: view.n_train].sum(axis=1).max())
+    # A file may have been cut off within its last roll, which may also be the only one of its term.
+    is_short = listed[-1, ~is_delegate].sum() < NEARLY_ALL * (seats if len(listed) > 1 else earlier)
+    has_gaps = is_short or _omits_absentees(view, returned)
+    if has_gaps or rolls.is_typed:
+        present = np.flatnonzero(~is_delegate & (rolls.dates[latest] >= days[-(_GONE if has_gaps else _BLANK) :][0]))
         unsure[present[np.argsort(-latest[present], kind="stable")[:seats]]] = True
-        earlier = int(view.seated[: view.n_train].sum(axis=1).max())
-        if len(days) < _GONE and NEARLY_ALL * earlier < seats < earlier and terms.is_empty():
+        is_fewer = NEARLY_ALL * earlier < seats < earlier or (is_short and len(listed) == 1)
+        if has_gaps and len(days) < _GONE and is_fewer and terms.is_empty():
             notes.append(
                 f"Caution: this term's first rolls list {seats} members, and earlier ones had {earlier}. "
                 "If the rest were only absent, give --roster."
@@ -143,8 +147,9 @@ def latest_roll(corpus: Corpus, view: View, day: dt.date) -> Roster:
     if view.period.us_congress and NEARLY_ALL < seats / _US_SEATS.get(view.period.chamber, 1) < 1 / NEARLY_ALL:
         seats = _US_SEATS[view.period.chamber]
     vacancies = max(seats - len(voters), 0)
-    if roll_date and (absent := int((unsure & ~listed[-1]).sum())) > 1:
-        notes.append(f"The rolls leave absentees out, so {absent} members are seated from earlier ones.")
+    absent = int((unsure & ~listed[-1]).sum())
+    if roll_date and absent > (0 if rolls.is_typed else 1):
+        notes.append(f"The last roll leaves out {absent} of the members, who are seated from earlier ones.")
     to_beat = seats + missing if missing else seats_to_beat(view, len(voters), vacancies)
     return Roster(members, delegates, roll_date, tuple(notes), seats=to_beat, unlisted=unlisted, vacancies=vacancies)
 
@@ -158,6 +163,7 @@ class _Rolls:
     parties: list[str]
     dates: np.ndarray
     amendment: np.ndarray
+    is_typed: bool  # they come from a user's own table
 
     @classmethod
     def of(cls, corpus: Corpus, view: View, day: dt.date) -> "_Rolls":
@@ -179,7 +185,8 @@ class _Rolls:
         seen = (party[within] >= 0).any(axis=0)
         ids = [member for member, was_seen in zip(column, seen, strict=True) if was_seen]
         dates, amendment = agenda["date"].to_numpy()[within], (agenda["motion"] == "amendment").to_numpy()[within]
-        return cls(party[within][:, seen], ids, list(parties), dates, amendment)
+        source = corpus.rollcalls.filter(chamber=view.period.chamber, date=last).select("source").collect()
+        return cls(party[within][:, seen], ids, list(parties), dates, amendment, "plain" in source["source"])
 
 
 def _omits_absentees(view: View, returned: np.ndarray) -> bool:

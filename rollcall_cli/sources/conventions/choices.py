@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 
 from rollcall_cli.data.vocabulary import CHOICES
@@ -14,9 +14,11 @@ NOT_SEATED = "out"
 
 _WORDS = {
     "yea": "yea, yeas, aye, ayes, yay, yes, y, for, in favor, in favour, favor, favour, affirmative, guilty, content, "
+    "yes vote, aye vote, yea vote, "
     "voted yes, voted aye, voted yea, voted for, tellaye, aye teller, teller aye, teller ayes, teller for the ayes, "
     "ja, oui, pour, si, sim, a favor, voor, favorevole",
     "nay": "nay, nays, no, noe, noes, n, against, opposed, in opposition, negative, not guilty, not content, "
+    "nay vote, "
     "voted no, voted nay, voted against, tellno, no teller, teller no, teller noes, teller for the noes, "
     "nein, nej, nei, non, contre, nao, en contra, "
     "tegen, contrario",
@@ -30,6 +32,7 @@ _WORDS = {
     "absent with leave, absent without leave, medical, bereavement, jury duty, maternity, paternity, parental, "
     "did not attend, not in attendance, no vote cast, not cast, not recorded, missed, missed vote, sick, apologies, "
     "exc, excused from voting, attendance excused, recused self, recusals, disqualified, out of room, "
+    "unexcused absent, invalid vote, invalid ballot, void, spoilt, spoiled, "
     "nichtabgegeben, nicht abgegeben, ungultig, abwesend, non votant, ausente, franvarande, assente",
     NOT_SEATED: "not in office, not a member, not seated, not serving, not yet elected, ineligible, vacant, vacancy",
 }
@@ -45,9 +48,13 @@ BLANK = ""  # the code of an empty cell
 
 @lru_cache(maxsize=4096)
 def _known(word: str) -> str | None:
-    plain = re.sub("[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", word.lower()))
-    plain = _WITH_REASON.sub(r"\1", plain)
-    return _MEANING_OF.get(_HOW_CAST.sub("", re.sub(r"[\s_,.()*/-]+", " ", plain).strip()))
+    return _MEANING_OF.get(_plain(word))
+
+
+def _plain(word: str) -> str:
+    word = re.sub(r"(?<=[a-z])(?=Vote$)", " ", word)  # AyeVote
+    plain = _WITH_REASON.sub(r"\1", re.sub("[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", word.lower())))
+    return _HOW_CAST.sub("", re.sub(r"[\s_,.()*/-]+", " ", plain).strip())
 
 
 def choice_of(word: str) -> str | None:
@@ -59,6 +66,19 @@ def choice_of(word: str) -> str | None:
 def meaning_of(cell: str, codes: Mapping[str, str]) -> str | None:
     """A choice or NOT_SEATED. The user's codes come before the known words."""
     return codes.get(_code(cell)) or _known(cell)
+
+
+def meanings_of(cells: Collection[str], codes: Mapping[str, str]) -> dict[str, str | None]:
+    """The meaning of each of a table's words, which for "no vote" depends on the others.
+
+    It is a nay beside "aye vote", an absence beside another word for nay, and otherwise unknown.
+    """
+    meanings = {cell: meaning_of(cell, codes) for cell in cells}
+    doubtful = [cell for cell in cells if _plain(cell) == "no vote" and _code(cell) not in codes]
+    if "nay" not in meanings.values():
+        is_nay = any(meaning == "yea" and _plain(cell).endswith(" vote") for cell, meaning in meanings.items())
+        meanings |= dict.fromkeys(doubtful, "nay" if is_nay else None)
+    return meanings
 
 
 def _code(text: str) -> str:

@@ -44,7 +44,7 @@ def read(tables: TableSet, collector: Collector) -> None:
         name: table.select(
             key="roll_call_id",
             raw=pl.coalesce("vote_desc", "vote"),
-            choice=parse_choices(table, "vote", name, _CODES, fixed=True),
+            choice=parse_choices(table, "vote", name, _CODES),
             person="people_id",
             dataset=pl.lit(_dataset(name)),
         )

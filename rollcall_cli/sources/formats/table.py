@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,7 +13,6 @@ from rollcall_cli.files.cells import MISSING, as_whole, convert, parse_dates, re
 from rollcall_cli.sources.collector import Collector
 from rollcall_cli.sources.column_names import has_columns
 
-USES = "_uses"  # in a table of distinct rows, the number of ballots that each stands for
 STAND_IN_DATES = "roll calls without a date, given stand-in dates that only keep their order"
 _WHOLE = "[0-9]{1,15}"
 
@@ -28,64 +27,52 @@ class TableSet:
     def add(self, kind: str, name: str, table: pl.DataFrame) -> None:
         self._tables[kind].append((name, table))
 
-    def update(self, kind: str, change: Callable[[pl.DataFrame], pl.DataFrame]) -> None:
-        self._tables[kind] = [(name, change(table)) for name, table in self._tables[kind]]
-
-    def take(self, kind: str) -> list[tuple[str, pl.DataFrame]]:
-        """Remove the tables of a kind, and return them."""
-        return self._tables.pop(kind, [])
-
-    def is_empty(self) -> bool:
-        return not any(self._tables.values())
-
     def names(self, kind: str) -> list[str]:
         return [name for name, _ in self._tables[kind]]
 
-    def all(self) -> list[pl.DataFrame]:
-        return [table for listed in self._tables.values() for _, table in listed]
-
-    def columns(self, names: Sequence[str]) -> list[pl.Series]:
-        """The columns with any of these names, from tables of every kind."""
-        return [table[name] for table in self.all() for name in names if name in table.columns]
-
-    def replace(self, names: Sequence[str], changes: dict[str, str]) -> None:
-        """Change values in the columns with any of these names."""
-        for listed in self._tables.values():
-            for index, (file, table) in enumerate(listed):
-                changed = (pl.col(name).replace(changes) for name in names if name in table.columns)
-                listed[index] = file, table.with_columns(changed)
-
-    def each(
-        self, kind: str, *, required: str = "", optional: str = "", dates: str = "", integers: str = ""
-    ) -> Iterator[tuple[str, pl.DataFrame]]:
-        """Each table of a kind with its file's name, checked. The arguments list columns, between spaces.
-
-        Required columns have a value in every row; the others are null where a table lacks them or says NA.
-        Dates are parsed, and their text is kept as NAME_text. Integers stay text, less any ".0".
-        """
+    def each(self, kind: str, **columns: str) -> Iterator[tuple[str, pl.DataFrame]]:
+        """Each table of a kind with its file's name. The arguments list the columns to check, as for `checked`."""
         for name, table in self._tables[kind]:
-            for column in required.split():
-                if column not in table.columns:
-                    raise RollcallError(f"{name} has no column {column}. Add it, or get the file again.")
-            require_values(table, required.split(), name)
-            absent = {*optional.split(), *dates.split(), *integers.split()} - set(table.columns)
-            table = table.with_columns(pl.lit(None, pl.String).alias(column) for column in sorted(absent))
-            blankable = {*optional.split(), *integers.split()} - {*required.split(), *absent}
-            table = table.with_columns(pl.when(~pl.col(c).is_in(MISSING)).then(pl.col(c)) for c in blankable)
-            for column in dates.split():
-                parsed = parse_dates(table, column, name, self._date_order, option="--date-order")
-                if column in required.split() and parsed.null_count():
-                    refuse(table, column, table[column].filter(parsed.is_null())[0], name, "Give a date.")
-                table = table.with_columns(parsed, table[column].alias(f"{column}_text"))
-            for column in integers.split():
-                if not table[column].str.contains(f"^{_WHOLE}$").all():
-                    table = table.with_columns(convert(table, column, name, _whole, pl.String))
-            yield name, table
+            yield name, checked(table, name, self._date_order, **columns)
 
     def rows(self, kind: str, **columns: str) -> Iterator[dict[str, Any]]:
         """Every row of a kind, checked as in `each`, with its file's name as `_file`."""
         for name, table in self.each(kind, **columns):
             yield from table.with_columns(_file=pl.lit(name)).iter_rows(named=True)
+
+
+def checked(
+    table: pl.DataFrame,
+    name: str,
+    date_order: str | None = None,
+    *,
+    required: str = "",
+    optional: str = "",
+    dates: str = "",
+    integers: str = "",
+) -> pl.DataFrame:
+    """The table with some columns checked, which are listed between spaces.
+
+    Required columns have a value in every row; the others are null where the table lacks them or says NA.
+    Dates are parsed, and their text is kept as NAME_text. Integers stay text, less any ".0".
+    """
+    for column in required.split():
+        if column not in table.columns:
+            raise RollcallError(f"{name} has no column {column}. Add it, or get the file again.")
+    require_values(table, required.split(), name)
+    absent = {*optional.split(), *dates.split(), *integers.split()} - set(table.columns)
+    table = table.with_columns(pl.lit(None, pl.String).alias(column) for column in sorted(absent))
+    blankable = {*optional.split(), *integers.split()} - {*required.split(), *absent}
+    table = table.with_columns(pl.when(~pl.col(c).is_in(MISSING)).then(pl.col(c)) for c in blankable)
+    for column in dates.split():
+        parsed = parse_dates(table, column, name, date_order, option="--date-order")
+        if column in required.split() and parsed.null_count():
+            refuse(table, column, table[column].filter(parsed.is_null())[0], name, "Give a date.")
+        table = table.with_columns(parsed, table[column].alias(f"{column}_text"))
+    for column in integers.split():
+        if not table[column].str.contains(f"^{_WHOLE}$").all():
+            table = table.with_columns(convert(table, column, name, _whole, pl.String))
+    return table
 
 
 def _whole(text: str) -> str:

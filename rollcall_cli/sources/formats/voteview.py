@@ -49,7 +49,7 @@ def read(tables: TableSet, collector: Collector) -> None:
             table.select(
                 key=pl.concat_str("congress", chamber, "rollnumber", separator=" "),
                 raw="cast_code",
-                choice=parse_choices(table, "cast_code", name, CODES, fixed=True),
+                choice=parse_choices(table, "cast_code", name, CODES),
                 congress="congress",
                 chamber=chamber,
                 icpsr="icpsr",

@@ -6,6 +6,8 @@ from functools import lru_cache
 from itertools import takewhile
 
 _WORD = re.compile(r"\w+")
+# Accents, the optional vowel points of Hebrew and Arabic, and characters that are never seen.
+_OPTIONAL_MARKS = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u00ad\u200b-\u200f]")
 _NOT_NAMES = frozenset(["rep", "sen", "del", "mr", "mrs", "ms", "dr", "jr", "sr", "ii", "iii", "iv"])
 _SUFFIX = re.compile(r",? ((?:jr|sr|ii|iii|iv)\b\.?)", re.IGNORECASE)
 _TITLE = re.compile(
@@ -19,10 +21,14 @@ _TITLE = re.compile(
 @lru_cache(maxsize=65536)
 def words(text: str | None) -> tuple[str, ...]:
     """The words of a name, without accents, case, punctuation or honorifics."""
-    plain = (text or "").casefold()
-    if not plain.isascii():
-        plain = "".join(c for c in unicodedata.normalize("NFKD", plain) if not unicodedata.combining(c))
-    return tuple(word for word in _WORD.findall(plain.replace("'", "").replace("’", "")) if word not in _NOT_NAMES)
+    plain = (text or "").casefold().replace("'", "").replace("’", "")
+    if plain.isascii():
+        found = _WORD.findall(plain)
+    else:
+        # Turkish writes the capital of a dotless i as I. In Japanese and Hindi, marks are part of the letters.
+        plain = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKD", plain)).replace("\u0131", "i")
+        found = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in plain.casefold()).split()
+    return tuple(word for word in found if word not in _NOT_NAMES)
 
 
 def without_title(name: str) -> str:
@@ -42,9 +48,18 @@ def given_first(name: str) -> str:
 
 
 @lru_cache(maxsize=65536)
-def name_key(name: str | None) -> tuple[str, ...]:
-    """What "Ann Alder", "Alder, Ann" and "Cllr Ann ALDER" have in common."""
-    return words(given_first(name or ""))
+def spelling_key(name: str | None) -> str:
+    """What "Ann Alder", "Alder, Ann", "AnnAlder" and "Cllr Ann ALDER" have in common."""
+    return "".join(words(given_first(name or "")))
+
+
+def surname(name: str | None) -> str | None:
+    """From "Ash, Al", "ASH Al" or "Al Ash"."""
+    if not name or "," in name:
+        return name and name.partition(",")[0]
+    parts = re.sub(r"\s*\(.*| ([JS]r|II|III)\.?$", "", name).split() or [name]
+    capitals = [part for part in parts if part.isupper() and len(part) > 3 and "." not in part]
+    return parts[-1] if name.isupper() or not capitals else " ".join(capitals)
 
 
 def suffixes(name: str) -> tuple[str, ...]:

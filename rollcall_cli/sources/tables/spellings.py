@@ -8,7 +8,6 @@ import polars as pl
 
 from rollcall_cli.files.cells import as_whole
 from rollcall_cli.sources.collector import Collector
-from rollcall_cli.sources.formats.table import USES, TableSet
 
 # Columns that refer to the same things, with the table of the corpus that holds the first of them.
 _GROUPS = {
@@ -23,13 +22,13 @@ _GROUPS = {
 _TYPOGRAPHY = str.maketrans("\u2018\u2019\u2010\u2011\u2013", "''---", "\u00ad\u200b\ufeff")
 
 
-def unify_spellings(tables: TableSet, collector: Collector) -> None:
+def unify_spellings(tables: dict[str, pl.DataFrame], collector: Collector) -> dict[str, pl.DataFrame]:
     """Replace each value by its spelling in the earlier corpus or its commonest one, and report what was joined."""
     for columns, holder in _GROUPS.items():
         uses: Counter[str] = Counter()
-        for table in tables.all():
+        for table in tables.values():
             for column in (column for column in columns if column in table):
-                count = pl.col(USES).sum() if USES in table else pl.len()
+                count = pl.col("_uses").sum() if "_uses" in table else pl.len()
                 uses.update(dict(table.drop_nulls(column).group_by(column).agg(count).iter_rows()))
         earlier = set[str]()
         if uses and collector.earlier:
@@ -44,7 +43,11 @@ def unify_spellings(tables: TableSet, collector: Collector) -> None:
             if spelling != tidied:
                 collector.report.warn("spellings taken to mean the same", f"{written} = {spelling}")
         if changes:
-            tables.replace(columns, changes)
+            tables = {
+                kind: table.with_columns(pl.col(column).replace(changes) for column in columns if column in table)
+                for kind, table in tables.items()
+            }
+    return tables
 
 
 def _plain(spelling: str, column: str) -> str:

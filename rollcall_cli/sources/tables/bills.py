@@ -1,4 +1,4 @@
-"""The bills of the plain layout, with their cosponsors and summaries."""
+"""The bills of a user's tables, with their cosponsors and summaries."""
 
 import datetime as dt
 from pathlib import PurePath
@@ -7,22 +7,26 @@ from typing import Any
 import polars as pl
 
 from rollcall_cli.errors import RollcallError
-from rollcall_cli.files.cells import MISSING
+from rollcall_cli.files.cells import FILE, MISSING
 from rollcall_cli.files.headers import LINE
 from rollcall_cli.sources.collector import Collector
-from rollcall_cli.sources.formats.plain_people import People
-from rollcall_cli.sources.formats.table import TableSet
+from rollcall_cli.sources.formats.table import checked
 from rollcall_cli.sources.records import Bill
+from rollcall_cli.sources.tables.members import Members
 
 
-def read(tables: TableSet, rollcalls: list[dict[str, Any]], people: People, collector: Collector) -> None:
+def read(
+    tables: dict[str, pl.DataFrame], rollcalls: list[dict[str, Any]], people: Members, collector: Collector
+) -> None:
     """Read the bill tables, and take the bills they lack from roll calls that carry a title or sponsor."""
-    bills = _read_bills(tables, rollcalls, people, collector)
-    for _, table in tables.each("cosponsors", required="bill_id member_id", dates="joined withdrawn date"):
-        _add_cosponsors(table, bills, people, collector)
-    for row in tables.rows("summaries", required="bill_id date text", optional="latest_only", dates="date"):
+    order = collector.options.date_order
+    listed = checked(tables["bills"], "", order, required="bill_id", dates="introduced")
+    bills = _read_bills(listed, rollcalls, people, collector)
+    cosponsors = checked(tables["cosponsors"], "", order, required="bill_id member_id", dates="joined withdrawn date")
+    _add_cosponsors(cosponsors, bills, people, collector)
+    for row in checked(tables["summaries"], "", order, required="bill_id date text", dates="date").to_dicts():
         bill = bills.get(row["bill_id"])
-        if bill and "action" in PurePath(row["_file"]).name.lower():  # the two tables have the same columns
+        if bill and "action" in PurePath(row[FILE]).name.lower():  # the two tables have the same columns
             bill.actions.append((_iso(row["date"]), row["text"]))
         elif bill:
             bill.summaries.append((_iso(row["date"]), row["text"], (row["latest_only"] or "").lower() == "true"))
@@ -37,7 +41,7 @@ def read(tables: TableSet, rollcalls: list[dict[str, Any]], people: People, coll
     collector.bills.extend(bills.values())
 
 
-def _add_cosponsors(table: pl.DataFrame, bills: dict[str, Bill], people: People, collector: Collector) -> None:
+def _add_cosponsors(table: pl.DataFrame, bills: dict[str, Bill], people: Members, collector: Collector) -> None:
     """There can be millions of rows, so each member is looked up once and the dates are written in bulk."""
     mentions = {member: people.mention(member) for member in table["member_id"].unique(maintain_order=True)}
     dates = (pl.coalesce("joined", "date").cast(pl.String), pl.col("withdrawn").cast(pl.String))
@@ -49,20 +53,20 @@ def _add_cosponsors(table: pl.DataFrame, bills: dict[str, Bill], people: People,
 
 
 def _read_bills(
-    tables: TableSet, rollcalls: list[dict[str, Any]], people: People, collector: Collector
+    table: pl.DataFrame, rollcalls: list[dict[str, Any]], people: Members, collector: Collector
 ) -> dict[str, Bill]:
     bills: dict[str, Bill] = {}
     earlier = collector.earlier_bills.get("bills")
     # The term and title that each id first came with.
     known = {} if earlier is None else {key: rest for key, *rest in earlier["bill_id", "term", "title"].rows()}
-    for cells in tables.rows("bills", required="bill_id", dates="introduced"):
+    for cells in table.iter_rows(named=True):
         row = {column: value for column, value in cells.items() if value not in (None, *MISSING)}
-        if row.keys() <= {"bill_id", "_file", LINE}:
+        if row.keys() <= {"bill_id", FILE, LINE}:
             collector.report.skip("rows of bills with nothing but an id, such as footnotes", row["bill_id"])
             continue
         if row["bill_id"] in bills:
             collector.report.skip("bill records found twice", row["bill_id"])
-        _check_is_one_bill(row, f"{row['_file']}, line {row[LINE]}", known, collector)
+        _check_is_one_bill(row, f"{row[FILE]}, line {row[LINE]}", known, collector)
         bills[row["bill_id"]] = _bill(row, people)
     listed = set(bills)
     for row in sorted(rollcalls, key=lambda row: row["date"]):
@@ -86,7 +90,7 @@ def _check_is_one_bill(row: dict[str, Any], place: str, known: dict[str, list[An
     collector.report.warn("second titles under one bill_id, taken to mean the same bill", row["bill_id"])
 
 
-def _bill(row: dict[str, Any], people: People) -> Bill:
+def _bill(row: dict[str, Any], people: Members) -> Bill:
     introduced = _iso(row.get("introduced"))
     sponsors = people.mentions(row.get("sponsor_id"))
     cosponsors = [*sponsors[1:], *people.mentions(row.get("cosponsors"))]

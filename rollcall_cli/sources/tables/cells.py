@@ -1,0 +1,62 @@
+"""Looking at a table's cells: which of them are ballots, and how its first rows were written."""
+
+import re
+from itertools import zip_longest
+
+import polars as pl
+
+from rollcall_cli.files.cells import MISSING
+from rollcall_cli.files.headers import Grid, names_in, printable
+from rollcall_cli.sources.column_names import renames
+from rollcall_cli.sources.conventions.choices import choice_of, meaning_of
+
+_ROWS_SHOWN, _COLUMNS_SHOWN, _CHARACTERS_SHOWN = 4, 14, 24
+_VALUES_CHECKED = 100
+
+
+def values_of(column: pl.Series) -> set[str]:
+    return set(column.drop_nulls().unique()) - set(MISSING)
+
+
+def holds_votes(column: pl.Series, codes: dict[str, str]) -> bool:
+    """Whether at least half of its distinct values are known ways to vote."""
+    values = sorted(values_of(column))[:_VALUES_CHECKED]
+    return 2 * sum(meaning_of(value, codes) is not None for value in values) >= len(values) > 0
+
+
+def is_code(cell: str) -> bool:
+    """A digit, a sign or a letter, as authors write ballots."""
+    return re.fullmatch(r"-?\d(\.0)?|\D\ufe0f?", cell) is not None
+
+
+def lacks_header(grid: Grid) -> bool:
+    """Whether the row that should name the columns is a record, like the rows under it."""
+    names = names_in(grid.header)
+    who = ("member_id", "name", "last_name", "party")
+    if grid.recognised or names.intersection(who) or renames(names, who):
+        return False
+    columns = [(top.strip(), rest) for top, *rest in zip_longest(*grid.top[grid.header_at :]) if top and top.strip()]
+    if any(len(top) > 1 and choice_of(top) and any(choice_of(cell or "") for cell in rest) for top, rest in columns):
+        return True
+    numbers = [int(top) for top, _ in columns if top.isdecimal()]
+    is_numbering = len(numbers) > 2 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+    recurring = sum(top in rest for top, rest in columns)
+    # Files that were joined end to end repeat the whole header.
+    is_repeated = any(names_in(row) == names for row in grid.top[grid.header_at + 1 :]) and len(names) == len(columns)
+    return 2 * recurring >= len(columns) > 1 and not is_numbering and not is_repeated
+
+
+def lines_above(grid: Grid) -> str:
+    """The text above the header, less its empty lines."""
+    lines = (", ".join(filter(None, map(printable, row))) for row in grid.top[: grid.header_at])
+    return "\n".join(filter(None, lines))
+
+
+def preview(grid: Grid) -> str:
+    rows = [row for row in grid.top[grid.header_at :] if any(row)][:_ROWS_SHOWN]
+    lines = (
+        " | ".join((printable(cell) or "")[:_CHARACTERS_SHOWN] for cell in row[:_COLUMNS_SHOWN])
+        + " | ..." * (len(row) > _COLUMNS_SHOWN)
+        for row in rows
+    )
+    return "".join(f"\n  {line}" for line in lines)
