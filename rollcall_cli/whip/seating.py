@@ -149,7 +149,8 @@ def latest_roll(corpus: Corpus, view: View, day: dt.date) -> Roster:
     vacancies = max(seats - len(voters), 0)
     absent = int((unsure & ~listed[-1]).sum())
     if roll_date and absent > (0 if rolls.is_typed else 1):
-        notes.append(f"The last roll leaves out {absent} of the members, who are seated from earlier ones.")
+        who = f"{absent} members are" if absent > 1 else "1 member is"
+        notes.append(f"The last roll is incomplete, so {who} seated from earlier ones.")
     to_beat = seats + missing if missing else seats_to_beat(view, len(voters), vacancies)
     return Roster(members, delegates, roll_date, tuple(notes), seats=to_beat, unlisted=unlisted, vacancies=vacancies)
 

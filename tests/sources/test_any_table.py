@@ -52,7 +52,7 @@ def test_a_research_data_set_of_the_bundestag(cli, tmp_path):
 def test_codes_have_spaces_and_only_unknown_words_need_one(cli, tmp_path, codes):
     rows = "r1,2024-01-15,alder,yes\nr1,2024-01-15,birch,no\nr1,2024-01-15,cedar,on leave\n"
     folder = write(tmp_path / "in", {"v.csv": "rollcall_id,date,member_id,choice\n" + rows})
-    assert re.search(r"v\.csv, line 4: .*--codes 'absent=on leave'", " ".join(cli.error("ingest", folder).split()))
+    assert re.search(r"v\.csv, line 4: .*'on leave' with --codes", " ".join(cli.error("ingest", folder).split()))
     found = cli.json("ingest", folder, "--codes", codes)
     assert (found["rollcalls"], found["members"], found["choices"]) == (1, 3, {"yea": 1, "nay": 1, "not_voting": 1})
 
@@ -155,8 +155,7 @@ def test_a_file_for_each_roll_call():
         + "".join(",".join(row[1:]) + "\n" for row in CAST if row[0] == n)
         for n, day in ((1, JAN), (2, FEB))
     }
-    with pytest.raises(RollcallError, match="--columns 'rollcall_id=file;member_id=member;choice=vote'"):
-        read(files)
+    check(read(files))
     check(read(files, columns="rollcall_id=file;date=file"))
 
 
@@ -190,24 +189,25 @@ def test_numbers_that_start_again_each_session_are_other_roll_calls():
 
 
 @pytest.mark.parametrize(
-    ("header", "row", "beside"),
+    ("header", "row", "beside", "filled"),
     [
-        ("scrutin,elu,sens", "{n},{name},{vote}", {}),
-        ("scrutin,elu,sens", "{n},{name},{vote}", {"m.csv": "name,party\nAnn Alder,Red\n"}),
-        ("rollcall_id,date,who,choice", "{n},{day},{name},{vote}", {}),
-        ("q,member_id,name,party,how", "{n},{m},{name},{party},{vote}", {}),
-        ("bill,member,how", "HB{n},{name},{vote}", {}),
-        ("bill,title,who,how", "HB{n},Act {n},{name},{vote}", {}),
+        ("scrutin,elu,sens", "{n},{name},{vote}", {}, "scrutin elu sens"),
+        ("scrutin,elu,sens", "{n},{name},{vote}", {"m.csv": "name,party\nAnn Alder,Red\n"}, "scrutin elu sens"),
+        ("rollcall_id,date,who,choice", "{n},{day},{name},{vote}", {}, "who"),
+        ("q,member_id,name,party,how", "{n},{m},{name},{party},{vote}", {}, "q how"),
+        ("bill,member,how", "HB{n},{name},{vote}", {}, "bill how"),
+        ("bill,title,who,how", "HB{n},Act {n},{name},{vote}", {}, "bill who how"),
     ],
 )
-def test_an_unknown_table_is_refused_with_a_line_that_reads_it(cli, tmp_path, header, row, beside):
+def test_an_unknown_table_is_refused_with_a_line_to_fill_in(cli, tmp_path, header, row, beside, filled):
     before = cli.json("ingest", write(tmp_path / "first", {"b.csv": BALLOTS}))
     folder = write(tmp_path / "in", {"t.csv": table(header, row)} | beside)
     for add in ([], ["--add"]):
         message = " ".join(cli.error("ingest", folder, *add).split())
         assert "t.csv" in message and header.replace(",", ", ") in message and "no ballots" not in message
     assert cli.table("ballots").height == before["ballots"]
-    found = cli.json("ingest", folder, "--columns", re.search("--columns '(.*?)'", message)[1])
+    line = re.search("--columns '(.*?)'", message)[1]
+    found = cli.json("ingest", folder, "--columns", line.replace("COLUMN", "{}").format(*filled.split()))
     assert (found["rollcalls"], found["members"], found["choices"]) == (2, 3, {"yea": 3, "nay": 2, "not_voting": 1})
 
 
@@ -218,9 +218,9 @@ def test_a_wrong_mapping_is_explained():
         read({"b.csv": BALLOTS}, columns="title=heading")
 
 
-def test_two_roll_calls_taken_for_one_are_refused_with_the_column_that_parts_them():
+def test_two_roll_calls_taken_for_one_are_refused_until_a_column_parts_them():
     files = {"t.csv": table("bill,date,reading,name,vote", "HB1,2024-01-15,{n},{name},{vote}")}
-    with pytest.raises(RollcallError, match=r"line 5: .* on line 2.*--columns 'rollcall_id=bill_id\+date\+reading'"):
+    with pytest.raises(RollcallError, match=r"line 5: .* on line 2.*--columns 'rollcall_id=COLUMN\+COLUMN'"):
         read(files)
     assert read(files, columns="rollcall_id=bill_id+date+reading").table("rollcalls").height == 2
 

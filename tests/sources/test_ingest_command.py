@@ -65,7 +65,7 @@ def test_bad_input_exits_with_the_cause(cli, tmp_path):
 
 def test_a_table_that_was_not_understood_gets_a_warning(cli, tmp_path):
     folder = write(tmp_path / "in", {"b.csv": BALLOTS, "people.csv": "who,what\na,b\n"})
-    assert "people.csv (a table with the columns who, what;" in cli("ingest", folder).stderr
+    assert "people.csv (a table with the columns who, what)" in cli("ingest", folder).stderr
 
 
 def test_add_needs_only_the_new_files_and_reports_corrections(cli, tmp_path):

@@ -99,13 +99,14 @@ def test_a_member_is_not_split_by_a_missing_id_and_a_second_id_or_a_nickname_is_
 
 
 def test_ids_of_ballots_never_pass_for_roll_calls():
-    with pytest.raises(RollcallError, match="--columns 'rollcall_id=ref;member_id=name;choice=vote'"):
+    with pytest.raises(RollcallError, match="--columns 'rollcall_id=COLUMN"):
         read({"t.csv": long("vote_id,ref,name,vote", "{i},{n},{name},{vote}")})
 
 
-def test_rows_that_may_be_roll_calls_are_reported_with_the_option_that_turns_them():
+def test_rows_that_may_be_roll_calls_are_refused_with_the_option_that_turns_them():
     files = {"t.csv": "What,Ann Alder,Bo Birch,Cy Cedar\nFerries,Y,N,Y\nDocks,N,Y,Absent\n"}
-    assert read(files).tally("warnings", "--columns 'rollcall_id=what'")["examples"] == ["Ferries", "Docks"]
+    with pytest.raises(RollcallError, match="If a row is a roll call, fill in --columns 'rollcall_id=COLUMN'"):
+        read(files)
     check(read(files, columns="rollcall_id=what"))
 
 
@@ -175,8 +176,8 @@ def test_numbers_that_a_program_rewrote():
         ("#REF!,2024-02-01,kim,Red,yea", "rollcall_id is '#REF!'"),
         ("v2,2024-02-01,#REF!,Red,yea", "needs a member_id"),
         ("v3,45306,kim,Red,yea", "count of days"),
-        ("v2,2024-02-01,kim,Red,", "--codes 'absent=blank'"),
-        ("v2,2024-02-01,kim,Red,Yes with reservations", "--codes 'yea=Yes with reservations'"),
+        ("v2,2024-02-01,kim,Red,", "'blank' with --codes"),
+        ("v2,2024-02-01,kim,Red,Yes with reservations", "'Yes with reservations' with --codes"),
     ],
 )
 def test_a_spoilt_cell_is_refused_with_its_line(row, message):
@@ -246,7 +247,7 @@ def test_a_scorecard_in_unknown_words_does_not_pass_for_a_roster(yea, nay):
 
 def test_the_advice_for_two_motions_on_one_item_works():
     files = {"t.csv": long("_id,Date,Agenda Item #,Member,Vote,Step", "{i},2024-01-15,A1,{name},{vote},step {n}")}
-    with pytest.raises(RollcallError, match=r"--columns 'rollcall_id=date\+item\+step'"):
+    with pytest.raises(RollcallError, match=r"--columns 'rollcall_id=COLUMN\+COLUMN'"):
         read(files)
     check(read(files, columns="rollcall_id=date+item+step"))
 

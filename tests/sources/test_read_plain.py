@@ -111,7 +111,7 @@ def test_ballots_that_name_only_a_bill_make_a_roll_call_a_day():
 def test_a_matrix_finds_its_ids_in_any_column_and_lists_a_column_of_remarks():
     result = read({"m.csv": "V1,V2,id,seen\n1,2,a,checked\n2,2,b,\n"}, codes="yea=1;nay=2")
     assert result.choices("v1") == {"a": "yea", "b": "nay"}
-    assert result.tally("skipped", "hold no votes")["examples"] == ["seen"]
+    assert result.tally("skipped", "columns")["examples"] == ["seen"]
 
 
 MATRIX = "MEPID,MEPNAME,MS,EPG,V1,V2,V3,V4,V5\n1,AULNE Zoé,F,2,1,2,0,5,1\n2,BIRKE Bo,D,1,2,,1,1,1\n"
@@ -139,7 +139,7 @@ def test_a_matrix_of_words_needs_no_codes_and_gets_stand_in_dates():
 def test_a_matrix_is_never_read_with_guessed_codes():
     with pytest.raises(RollcallError, match=r"looks like a matrix.*--codes"):
         read({"m.csv": MATRIX})
-    with pytest.raises(RollcallError, match="line 2: a vote is '5'"):
+    with pytest.raises(RollcallError, match="line 2: choice is '5'"):
         read({"m.csv": MATRIX}, codes="yea=1;nay=2;absent=0")
     with pytest.raises(UsageError, match="two meanings"):
         read({"m.csv": MATRIX}, codes="yea=1;nay=1")

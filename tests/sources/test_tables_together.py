@@ -20,9 +20,9 @@ def warned(result, words):
 
 def test_files_whose_numbers_start_again_are_refused_with_a_remedy_that_works():
     files = {"2023.csv": LONG.format("yes"), "2024.csv": LONG.format("no")}
-    with pytest.raises(RollcallError, match=r"2024.csv, line 2: Ann Alder .*2023.csv, line 2.*=rollcall_id\+file'"):
+    with pytest.raises(RollcallError, match=r"2024.csv, line 2: Ann Alder .*2023.csv, line 2.*=file\+COLUMN'"):
         read(files)
-    result = read(files, columns="rollcall_id=rollcall_id+file")
+    result = read(files, columns="rollcall_id=file+roll call")
     assert result.rows("ballots", "choice") == [("yea",), ("nay",), ("nay",), ("nay",)]
 
 

@@ -22,6 +22,15 @@ def parsed(table: pl.DataFrame, collector: Collector) -> pl.DataFrame:
     return table.with_columns(pl.col("date", "_date").cast(pl.String), date_text=pl.coalesce("date_text", "_date_text"))
 
 
+def with_headings_respelled(held: pl.DataFrame, listed: pl.DataFrame) -> pl.DataFrame:
+    """A matrix's headings have lost their case and spaces, so they take the spelling that an index has."""
+    if not held["_listed"].count():
+        return held
+    keys = listed.select(pl.coalesce(ID, "id", "choice").drop_nulls().unique().sort()).to_series()
+    spelled = ID.replace({column_name(key): key for key in keys} or {"": ""})
+    return held.with_columns(rollcall_id=pl.when(_listed="heading").then(spelled).otherwise(ID))
+
+
 def matched_with(
     held: pl.DataFrame, by_kind: dict[str, pl.DataFrame], collector: Collector
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -32,10 +41,6 @@ def matched_with(
     is_bill &= ID.is_null() & ~pl.col("id").is_in(held["rollcall_id"].implode()).any().over(FILE)
     of_bills = listed.filter(is_bill).select(FILE, LINE, "title", "sponsor_id", bill_id="id")
     by_kind["bills"] = pl.concat([by_kind["bills"], of_bills], how="diagonal")
-    # A matrix's headings have lost their case and spaces, so they take the spelling that an index has.
-    keys = listed.select(pl.coalesce(ID, "id", "choice").drop_nulls().unique()).to_series()
-    spelled = ID.replace({column_name(key): key for key in keys} or {"": ""})
-    held = held.with_columns(rollcall_id=pl.when(_listed="heading").then(spelled).otherwise(ID))
     held, keyed = qualified(held, listed.drop_nulls("rollcall_id"), collector.report)
 
     parts = [keyed.clear()]

@@ -27,7 +27,8 @@ def read(found: list[Table], collector: Collector) -> None:
         return
     by_kind = {kind: _joined([table for table in tables if table.kind == kind], kind) for kind in READ}
     ballots = cast.with_meanings(by_kind.pop("ballots"), tables, collector)
-    by_kind["held"], held_of = cast.distinct(ballots, [FILE, *ROLLCALL.split()])
+    held, held_of = cast.distinct(ballots, [FILE, *ROLLCALL.split()])
+    by_kind["held"] = indexes.with_headings_respelled(held, by_kind["rollcalls"])
     by_kind["voters"], voter_of = cast.distinct(ballots, MEMBER.split())
     ballots = ballots.select(FILE, LINE, "choice", "meaning", held=held_of, voter=voter_of)
     by_kind = unify_spellings(by_kind, collector)
