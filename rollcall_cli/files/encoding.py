@@ -7,7 +7,7 @@ _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "
 _READ = (*_UNICODE, "cp1252", "gb18030")
 # A table holds too little prose to tell these apart safely, so a file that seems to be in one is refused.
 _REFUSED = ("cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "cp949", "big5hkscs")
-_EXCEL_ODDS = 2.5  # Windows-1252 is what Excel usually writes, so it is taken unless another is this much likelier
+_EXCEL_ODDS = 2  # Windows-1252 is what Excel usually writes, so it is taken unless another is this much likelier
 
 
 def as_utf8(file: SourceFile, encoding: str | None = None) -> bytes:

@@ -81,7 +81,7 @@ def test_govtrack_with_a_tie_broken():
 
 def test_legistar_is_dated_by_its_events():
     votes = "VoteId,VotePersonId,VotePersonName,VoteValueName,VoteResult,VoteEventItemId\n"
-    votes += "1,7,Ann Alder,Affirmative,1,80\n2,8,Bo Birch,Negative,2,80\n3,7,Ann Alder,Recused,0,81\n"
+    votes += "1,7,Ann Alder,Affirmative,1,80\n2,8,Bo Birch,Negative,2,80\n3,7,Ann Alder,Nay,2,81\n"
     assert read({"v.csv": votes}).choices("80") == {"7": "yea", "8": "nay"}
     items = "EventItemId,EventItemEventId,EventItemTitle,EventItemPassedFlagName\n80,5,Ferries,Fail\n81,6,Docks,\n"
     events = "EventId,EventBodyName,EventDate\n5,Common Council,2023-05-17T00:00:00\n6,Finance,2023-05-18T00:00:00\n"

@@ -33,9 +33,7 @@ def test_footnotes_and_unread_columns_are_listed():
 
 
 def test_ballots_with_a_column_of_an_unknown_name_are_not_taken_for_roll_calls():
-    with pytest.raises(
-        RollcallError, match=r"b\.csv, .*--columns 'name=COLUMN'"
-    ):
+    with pytest.raises(RollcallError, match=r"b\.csv, .*--columns 'name=COLUMN'"):
         read({"b.csv": "rollcall_id,date,who,choice\n1,2024-01-15,a,yea\n"})
     with pytest.raises(RollcallError, match="columns rollcall_id, date, member_id, how"):
         read({"b.csv": "rollcall_id,date,member_id,how\n1,2024-01-15,a,yea\n"})

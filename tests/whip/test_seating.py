@@ -43,6 +43,14 @@ def test_absentees_keep_their_seats_and_the_departed_do_not(cli, saved):
     assert "3 members are seated from earlier ones" in " ".join(count["notes"])
 
 
+@pytest.mark.parametrize("on_last_roll", [8, 20])
+def test_a_short_last_roll_never_shrinks_the_chamber(cli, saved, on_last_roll):
+    text = rolls(30, lambda day: range(on_last_roll if day == 29 else 21))
+    cli("ingest", saved(text.replace("m7,B,nay", "m7,B,absent")))  # these rolls do list absentees
+    count = cli.json(*DRAFT, "--base", "seats")
+    assert (len(count["members"]), count["votes_needed"]) == (21, 11)
+
+
 def test_a_seat_left_empty_is_a_vacancy(cli, saved):
     cli("ingest", saved(rolls(30, lambda day: range(10 if day < 12 else 9))))
     count = cli.json(*DRAFT, "--base", "seats")

@@ -81,7 +81,7 @@ def _members_in_rows(grid: Grid, plain: Table, collector: Collector) -> Table | 
     heading, table = headings.set_apart(grid, at, table, labels, others, codes)
     votes = _vote_columns(table, others, collector)
     numbered = [vote for vote in votes if headings.has_number(heading, vote)]
-    if not votes or (len(votes) < 2 and not numbered and VOTES not in stated):
+    if not votes or (len(votes) < 2 and VOTES not in stated and not (numbered and heading[0].get(votes[0]))):
         return None
     if VOTES not in stated and (odd := _may_be_traits(table, votes, numbered)):
         raise refusals.votes_or_traits(plain, odd, numbered)
@@ -216,11 +216,11 @@ def _vote_columns(table: pl.DataFrame, columns: list[str], collector: Collector)
         return [name for span in spans for name in columns[columns.index(span[0]) : columns.index(span[-1]) + 1]]
     columns = [name for name in columns if not _FLAGS.fullmatch(name) and values_of(table[name])]
     columns = [name for name in columns if not _TRAITS.fullmatch(name) or ("_" in name and _in_words(table[name]))]
-    sure = [name for name in columns if holds_votes(table[name], codes)]
+    sure = [name for name in columns if holds_votes(table[name].replace("Other", None), codes)]  # or a bloc's name
     in_digits = any(value.isdigit() for name in sure for value in values_of(table[name]))
 
     def may_be_vote(name: str) -> bool:
-        cells, is_bill = table[name].drop_nulls(), re.match(headings.BILL, name.replace("_", " "))
+        cells, is_bill = table[name].drop_nulls().replace("Other", ""), re.match(headings.BILL, name.replace("_", " "))
         values = values_of(cells)
         if 4 * cells.is_in([value for value in values if meaning_of(value, codes)]).sum() >= len(cells):
             return True

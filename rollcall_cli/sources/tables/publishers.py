@@ -24,6 +24,7 @@ class Layout:
 PLAIN = Layout("plain", "")  # any other table
 _GOVTRACK_CONGRESS = ((col("held").str.to_date() - pl.duration(days=2)).dt.year() - 1787) // 2  # opens on 3 January
 _GOVTRACK_BILL = col("asked").str.extract(r"\b((?:H\.R|S|[HS]\. ?(?:J\. ?|Con\. ?)?Res)\. ?\d+)")
+_TORONTO_TURN = pl.int_range(pl.len()).over("first_name", "last_name", "date_time", "motion_type", "vote_description")
 
 LAYOUTS = (
     # A file for each division, from votes.parliament.uk.
@@ -130,11 +131,7 @@ LAYOUTS = (
         "first_name last_name committee date_time motion_type vote vote_description",
         {
             "threshold": pl.when(col("vote_description").str.contains("(?i)^two.thirds")).then(pl.lit("2/3")),
-            "_turn": pl.format(
-                "{} {}",
-                col("vote_description").fill_null(""),
-                pl.int_range(pl.len()).over(pl.exclude("id", "vote", "_line")),
-            ),
+            "_turn": col("vote_description").fill_null("") + _TORONTO_TURN.cast(pl.String),
         },
     ),
     # Voeten's data set, where `member` is a flag, and the UN Digital Library's.
