@@ -206,8 +206,9 @@ def test_an_unknown_table_is_refused_with_a_line_to_fill_in(cli, tmp_path, heade
         message = " ".join(cli.error("ingest", folder, *add).split())
         assert "t.csv" in message and header.replace(",", ", ") in message and "no ballots" not in message
     assert cli.table("ballots").height == before["ballots"]
-    line = re.search("--columns '(.*?)'", message)[1]
-    found = cli.json("ingest", folder, "--columns", line.replace("COLUMN", "{}").format(*filled.split()))
+    blanks = re.search("--columns '(.*?)'", message)[1].split(";")
+    line = ";".join(blank.replace("COLUMN", column) for blank, column in zip(blanks, filled.split(), strict=False))
+    found = cli.json("ingest", folder, "--columns", line)
     assert (found["rollcalls"], found["members"], found["choices"]) == (2, 3, {"yea": 3, "nay": 2, "not_voting": 1})
 
 

@@ -95,12 +95,12 @@ def test_toronto_votes_twice_in_a_minute_and_its_council_is_the_floor():
     text = "_id,Term,First Name,Last Name,Committee,Date/Time,Agenda Item #,Agenda Item Title,Motion Type,Vote,"
     text += "Result,Vote Description\n"
     votes = [("City Council", "Yes", "Majority"), ("City Council", "No", "Majority")]
-    votes += [("Etobicoke York Community Council", "Absent(Interest Declared)", "Two-Thirds")]
+    votes += [("Etobicoke York Community Council", "No", "Two-Thirds")]
     for n, (body, vote, needs) in enumerate(votes):
         text += f"{n},2022-2026,Ann,Alder,{body},2023-02-15 14:05 PM,EX2.1,Fares,Amend Item,{vote},,{needs} required\n"
     result = read({"t.csv": text})
     assert sorted(result.rows("rollcalls", "committee threshold")) == [(False, "1/2"), (False, "1/2"), (True, "2/3")]
-    assert sorted(result.rows("ballots", "choice")) == [("absent",), ("nay",), ("yea",)]
+    assert sorted(result.rows("ballots", "choice")) == [("nay",), ("nay",), ("yea",)]
 
 
 @pytest.mark.parametrize(

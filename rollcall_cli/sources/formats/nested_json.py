@@ -85,7 +85,7 @@ def _votes(value: Any, around: Object, label: str, report: IngestReport) -> Iter
     # The lists may stand in an object of their own, as in {"date": ..., "votes": {"yes": [...], "no": [...]}}.
     holders = [value, *(item for item in value.values() if isinstance(item, dict) and not _has_text(item))]
     ballots = next(filter(None, (_by_side(holder, report) for holder in holders)), None)
-    if ballots := ballots or (any("date" in key for key in about) and _by_member(value)):
+    if ballots := ballots or (any("date" in key or key == "id" for key in about) and _by_member(value)):
         yield {_OWN_KEYS.get(key, key): item for key, item in about.items()}, ballots
         return
     # An `id` among "bills" is a `bill_id` to the votes inside.

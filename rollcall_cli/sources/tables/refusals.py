@@ -92,7 +92,8 @@ def unknown_columns(table: Table, codes: dict[str, str]) -> UnsettledError:
     known = {ours for read in table.read_as.values() for ours in (read or "").split(", ")}
     known |= {"name"} if known & {"member_id", "last_name"} else set()
     needed = [ours for ours in _NEEDED if ours not in known] or ["rollcall_id"]
-    others = [ours for ours in _ASKED if ours not in (*known, *needed)] if len(table.unread) > len(needed) else []
+    has_spare = len(table.unread) > len(set(needed) - {"rollcall_id"})
+    others = [ours for ours in _ASKED if has_spare and ours not in (*known, *needed)]
     problem = f"Could not tell who voted how in {table.name}, a table with the columns {_listed(table.read_as)}."
     if all(name.startswith("column_") for name in table.read_as):
         problem = f"{table.name} has no header row, so its columns are called {_listed(table.read_as)}."

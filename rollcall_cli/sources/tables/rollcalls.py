@@ -24,6 +24,8 @@ from rollcall_cli.sources.tables.members import Members
 SOURCE = "plain"
 _DEFAULT_CHAMBER = "legislature"
 _FIRST_STAND_IN = dt.date(1900, 1, 1)
+_EARLIEST_YEAR, _LATEST_YEAR = 1700, 2200
+_MOSTLY = 0.8
 _FEWEST_FALLING = 5  # fewer bills than this may be listed in falling order by chance
 # What a column of committees says of a vote of the whole body. Any other name is a committee's.
 _FLOOR = re.compile(
@@ -73,6 +75,9 @@ def fill_dates(rows: list[Row], collector: Collector) -> None:
     first = max(days) + dt.timedelta(days=1) if undated and days else _FIRST_STAND_IN
     for place, row in enumerate(_in_order(undated, collector.options.order)):
         row["date"] = first + dt.timedelta(days=place)
+    years = range(_EARLIEST_YEAR, dt.date.today().year + 2)
+    impossible = (f"{row['rollcall_id']} ({row['date']})" for row in rows if row["date"].year not in years)
+    collector.report.warn(f"roll calls dated before {_EARLIEST_YEAR} or in the future (check the year)", *impossible)
     what = f"{STAND_IN_DATES} (give --columns 'date=COLUMN', or --order newest-first if they are listed so)"
     collector.report.warn(what, *(row["rollcall_id"] for row in undated))
 
@@ -87,14 +92,14 @@ def _in_order(rows: list[Row], order: str | None) -> list[Row]:
     # The numbers of bills, and the headings of a matrix, need not follow the order of the votes.
     if is_series and not any("_listed" in row for row in rows):
         varying = [part for part in zip(*numbers, strict=True) if len(set(part)) > 1]
-        years = [part for part in varying if all(1700 < number < 2200 for number in part)]
+        years = [part for part in varying if all(_EARLIEST_YEAR < number < _LATEST_YEAR for number in part)]
         if len(varying) == 1 or (len(varying) == 2 and len(years) == 1):
             ranks = list(zip(*years, *varying, strict=True))
             return [row for _, row in sorted(zip(ranks, rows, strict=True), key=lambda pair: pair[0])]
         is_doubtful = numbers != sorted(numbers)
     else:
         falls = sum(later < earlier for earlier, later in pairwise(numbers))
-        is_doubtful = len(rows) >= _FEWEST_FALLING and falls > 0.8 * (len(rows) - 1)
+        is_doubtful = len(rows) >= _FEWEST_FALLING and falls > _MOSTLY * (len(rows) - 1)
     if is_doubtful:
         problem = (
             f"{rows[0]['place']}: the roll calls have no dates, and their order is unclear ({ids[0]} ... {ids[-1]})."
