@@ -30,6 +30,8 @@ def decode(file: SourceFile, encoding: str | None = None) -> tuple[bytes, str | 
                 f"{file.name} is not in UTF-8, and its encoding is not certain. It may be {encoding}. "
                 "Save it as UTF-8, or give its encoding to `ingest --encoding`."
             )
+        if encoding in ("ascii", "utf-8") and file.data[-1:].isascii():  # chardet checks all but a last, cut character
+            return file.data, None
         guessed = None if encoding in _UNICODE else encoding
     try:
         return file.data.decode(encoding).removeprefix("\ufeff").encode(), guessed
