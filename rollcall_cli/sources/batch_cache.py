@@ -70,7 +70,8 @@ class CacheEntry:
             return
         collector = batch.collector
         parts = {name: getattr(collector, name) for name in _Records.__struct_fields__}
-        records = _Records(**parts | {"mentions": [*collector.mentions], "values": [*collector.values]})
+        records = _Records(**parts)
+        records.mentions, records.values = list(collector.mentions), list(collector.values)
         [bills] = collector.packed_bills
         entry = {"records": msgspec.msgpack.encode(records), "ballots": collector.ballots(), **bills}
         self._cache.put(self._key, entry | {"unknown": batch.unknown, "unpacked_bytes": batch.unpacked_bytes})

@@ -162,7 +162,10 @@ class Dispatcher:
             if "trailing characters" in str(error):  # JSON Lines
                 return self._read_nested(file, data)
             raise
-        if {"vote_id", "votes"} <= keys.keys():
+        # A user's own JSON may have keys such as `roll_call` and `vote_id` too, but no publisher below has these lists.
+        if nested_json.AYES_OR_NOES.search(data) and (found := self._read_nested(file, data)):
+            return found
+        if {"vote_id", "votes"} <= keys.keys() and not keys.keys().isdisjoint(("congress", "requires")):
             self._votes.read(data)
             return congress_votes.FORMAT
         if {"bill_id", "bill_type"} <= keys.keys():

@@ -97,3 +97,12 @@ def test_other_undated_votes_under_the_same_numbers_are_refused():
     with pytest.raises(RollcallError, match="no dates to tell them apart"):
         read(undated(OTHER), base=read(undated(SPLIT)))
     assert len(held(read(undated(SPLIT), base=read(undated(SPLIT))))) == 3
+
+
+@pytest.mark.parametrize("one_file", [False, True])
+def test_two_years_in_one_ingest_are_kept_as_if_one_were_added(one_file):
+    old, new = year(2024, 2), year(2025, 1, OTHER)
+    files = table(*old, *new) if one_file else table(*old) | {"later.csv": table(*new)["votes.csv"]}
+    result = read(files)
+    assert result.everything() == read(table(*new), base=read(table(*old))).everything()
+    assert held(read(files, base=result)) == [("1", "2024-03-01"), ("2", "2024-03-02"), ("2025-1", "2025-03-01")]

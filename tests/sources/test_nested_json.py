@@ -111,6 +111,8 @@ WORDS = dict.fromkeys(AYES, "aye") | dict.fromkeys(NOES, "no")
         {"data": {"division": DAY | {"Ayes": [{"name": name} for name in AYES], "Noes": [{"name": NOES[0]}]}}},
         {"rollcalls": [DAY | {"id": 1, "votes": [{"name": name, "vote": word} for name, word in WORDS.items()]}]},
         [DAY | {"id": 1, "votes": WORDS}],
+        {"roll_call": DAY | {"ayes": AYES, "noes": NOES}},
+        DAY | {"vote_id": 4, "votes": {"yes": AYES, "no": NOES}},
     ],
 )
 def test_anyones_lists(document):
@@ -121,6 +123,11 @@ def test_anyones_lists(document):
         ("Bo Birch", "yea"),
         ("Cy Cedar", "nay"),
     ]
+
+
+def test_one_members_record_is_not_taken_for_a_roll_call():
+    record = {"id": 7, "name": "Alder", "party": "Red", "votes": [{"id": 1, "vote": "yes"}, {"id": 2, "vote": "no"}]}
+    assert read(dump(record) | {"7.json": vote()}).rows("rollcalls", "rollcall_id") == [("h7-115.2017",)]
 
 
 def test_votes_inside_bills_keep_their_bill_and_an_unknown_list_is_reported():

@@ -28,10 +28,12 @@ READERS = {
     congress_apis.PROPUBLICA: congress_apis.read_propublica,
     uk_divisions.FORMAT: uk_divisions.read,
 }
+AYES_OR_NOES = re.compile(rb'(?i)"(ayes|noes|yeas|nays)"\s*:\s*\[')
 _NESTING = re.compile(rb'"\s*:\s*[\[{]')
+_OF_A_VOTE = ("date", "bill", "bill_id", "question", "motion")
 _BALLOT_KEYS = ("vote", "option", "position", "choice", "vote_cast", "vote_position")
-# What these mean depends on the object that has them.
-_OWN_KEYS = {"id": "rollcall_id", "name": "title"}
+# What `id` and `name` mean depends on the object that has them.
+_VOTE_KEYS = {"name": "title"} | dict.fromkeys(("id", "vote_id", "roll_call_id", "division_id"), "rollcall_id")
 _MEMBER_KEYS = {"id": "member_id"}
 
 
@@ -85,12 +87,14 @@ def _votes(value: Any, around: Object, label: str, report: IngestReport) -> Iter
     # The lists may stand in an object of their own, as in {"date": ..., "votes": {"yes": [...], "no": [...]}}.
     holders = [value, *(item for item in value.values() if isinstance(item, dict) and not _has_text(item))]
     ballots = next(filter(None, (_by_side(holder, report) for holder in holders)), None)
-    if ballots := ballots or (any("date" in key or key == "id" for key in about) and _by_member(value)):
-        yield {_OWN_KEYS.get(key, key): item for key, item in about.items()}, ballots
+    if not ballots and any("date" in key or key == "id" for key in about):
+        ballots = _by_member(value)
+    if ballots:
+        yield {_VOTE_KEYS.get(key, key): item for key, item in about.items()}, ballots
         return
     # An `id` among "bills" is a `bill_id` to the votes inside.
     owner = label.removesuffix("s") or "document"
-    about = {f"{owner}_{key}" if key in (*_OWN_KEYS, "number") else key: item for key, item in about.items()}
+    about = {f"{owner}_{key}" if key in ("id", "name", "number") else key: item for key, item in about.items()}
     for key, item in value.items():
         yield from _votes(item, about, key, report)
 
@@ -130,8 +134,11 @@ def _by_member(holder: Object) -> list[Object]:
         if isinstance(items, dict) and len(items) > 2:
             items = [{"name": name, "choice": word} for name, word in items.items()]
         ballots = [_member(item) for item in items] if isinstance(items, list) else []
-        words = [str(ballot.get(key)) for ballot in ballots for key in _BALLOT_KEYS if "date" not in ballot]
-        if ballots and sum(choice_of(word) is not None for word in words) > len(ballots) / 2:
+        # One member's record has the same shape turned round, but its party is outside and its bills are inside.
+        if "party" in holder or any(not ballot.keys().isdisjoint(_OF_A_VOTE) for ballot in ballots):
+            continue
+        words = [str(ballot.get(key)) for ballot in ballots for key in _BALLOT_KEYS]
+        if sum(choice_of(word) is not None for word in words) > len(ballots) / 2:
             return ballots
     return []
 
