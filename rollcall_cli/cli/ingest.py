@@ -104,7 +104,7 @@ def ingest(
 
     Formats are told from content: unitedstates/congress, BILLSTATUS, congress-legislators, Voteview,
     House and Senate XML, LegiScan, Open States, HowTheyVote, several parliaments' and councils' exports, a scorecard
-    or other matrix of members by votes, or any table that says who voted how on what.
+    or other matrix of members by votes, or any table, JSON, Stata or R file that says who voted how on what.
     """
     project = open_project(workspace, quiet)
     read = partial(
