@@ -83,10 +83,7 @@ def _prefer_csv(tables: TableSet, collector: Collector) -> None:
     bills = {bill for name in votes.keys() - exports for bill in votes[name]["bill_id"]} if exports else set()
     if repeated := [name for name in exports if bills.intersection(votes[name]["bill_id"])]:
         collector.report.skip("Open States JSON files whose session was also given as CSV", *repeated)
-        for kind in FORMAT.signatures:
-            for name, table in tables.take(kind):
-                if name not in repeated:
-                    tables.add(kind, name, table)
+        tables.leave_out(repeated)
 
 
 def _clues(votes: dict[str, Row], ballots: pl.DataFrame, roster: list[Person], origins: dict[str, str]) -> list[Clue]:

@@ -27,6 +27,10 @@ class TableSet:
     def add(self, kind: str, name: str, table: pl.DataFrame) -> None:
         self._tables[kind].append((name, table))
 
+    def leave_out(self, files: list[str]) -> None:
+        for kind, listed in self._tables.items():
+            self._tables[kind] = [(name, table) for name, table in listed if name not in files]
+
     def names(self, kind: str) -> list[str]:
         return [name for name, _ in self._tables[kind]]
 
