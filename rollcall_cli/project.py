@@ -102,6 +102,7 @@ class Project:
         pins_are: opt.PinsAre | None = None,
         turnout: Literal["usual", "full"] | None = None,
         codes: str | None = None,
+        no_board: bool = False,
         roster: Table | None = None,
         member: str | None = None,
         top: int = 10,
@@ -116,6 +117,7 @@ class Project:
         """Count the votes on a bill, a draft, or each row of `file`. Everything is checked before any training.
 
         `positions={"D": "nay"}` and `pins={"Issa": "lean nay"}` say what you know; `position` and `pin` are the same.
+        They are added to what was entered on the board for that bill, unless `no_board` is set.
         """
         from rollcall_cli.whip.predict import make_question
 
@@ -131,7 +133,7 @@ class Project:
         counts = self._predictor.predict(
             self.workspace, plan, question, file=file, date=date, positions=positions, pins=pins, pins_are=pins_are,
             full_turnout=turnout == "full", roster=roster, committee=committee, member=member, top=top, html=html,
-            save=save, codes=codes,
+            save=save, codes=codes, use_board=not no_board,
         )  # fmt: skip
         return results.WhipCount(counts[0]) if file is None else results.WhipCounts({"forecasts": counts})
 

@@ -149,6 +149,9 @@ def predict(
             rich_help_panel=_KNOWLEDGE,
         ),
     ] = None,
+    no_board: Annotated[
+        bool, Option("--no-board", help="Leave out what was entered on the board.", rich_help_panel=_KNOWLEDGE)
+    ] = False,
     chamber: flags.Chamber = None,
     roster: flags.Roster = None,
     member: Annotated[str | None, Option("--member", metavar="MEMBER", help="Explain this member's forecast.")] = None,
@@ -188,7 +191,7 @@ def predict(
         idea_of=idea_of,
         position=position, pin=pin, pins_are=pins_are, turnout=turnout, roster=roster, member=member, top=top,
         codes=codes, html=html, save=save, model=model, train_years=train_years, settings=settings, seed=seed,
-        device=device,
+        device=device, no_board=no_board,
     )  # fmt: skip
     if piped:
         return

@@ -16,6 +16,8 @@ from rollcall_cli.stages.common.prospects import load_prospects
 from rollcall_cli.stages.common.upcoming_inputs import TABLES
 from rollcall_cli.stages.plan import Plan
 from rollcall_cli.whip import ledger, request
+from rollcall_cli.whip.entered import ask_with_entries
+from rollcall_cli.whip.entries import Store
 from rollcall_cli.whip.other_models import FORECASTER, model_of, with_training_options
 from rollcall_cli.whip.pins import Positions, parse_positions
 from rollcall_cli.whip.session import Session
@@ -90,6 +92,7 @@ class Predictor:
         top: int,
         html: PathLike | None,
         save: bool,
+        use_board: bool,
     ) -> list[dict[str, Any]]:
         """Return the count of the question, or of each row of `file`. Everything is checked before any training."""
         reporter = self._reporter
@@ -103,17 +106,21 @@ class Predictor:
             reporter.warn("--codes had no effect: there is no --pin.")
         seating = read_seating(roster, committee, reporter)
         session = self._session(workspace, plan, request.parse_day(date) if date else None)
+        store = Store(workspace.root)
         try:
-            asked = [session.ask(each, seating) for each in questions]
+            entered = [ask_with_entries(session, store, each, seating, use_board=use_board) for each in questions]
         except UnknownBillError:
             if question.bill:
                 _offer_titles(session, question.bill)
             raise
+        asked = [each.asked for each in entered]
         told = [
             session.tell(each, party_lines, pinned, member, pins_are=pins_are or "inferred", full_turnout=full_turnout)
             for each in asked
         ]
+        told = [each.use(known) for each, known in zip(entered, told, strict=True)]
         counts = [session.count(each, known, member, top) for each, known in zip(asked, told, strict=True)]
+        counts = [each.marked(count) for each, count in zip(entered, counts, strict=True)]
         if html:
             from rollcall_cli.report.whip import whip_page
 

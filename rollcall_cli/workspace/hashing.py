@@ -15,6 +15,7 @@ WORKSPACE_ENTRIES = (
     "current",
     "kept",
     "ledger",
+    "whip-board",
     "given",
     "locks",
     "cache",
