@@ -34,7 +34,7 @@ def series(corpus: Corpus, rollcalls: pl.DataFrame, by: str) -> tuple[dict[str, 
         largest = by_size["party"].head(2).to_list() if by_size.height > 1 else []
         pair = _side_by_side(organised, largest)
         unity_votes = pair.filter(pl.col("line") != pl.col("line_right"))
-        seats = tallies["seats"].sum()
+        seats, absent = tallies.select("seats", "absent").sum().row(0)
         chamber_rows.append(
             {
                 by: name,
@@ -43,7 +43,7 @@ def series(corpus: Corpus, rollcalls: pl.DataFrame, by: str) -> tuple[dict[str, 
                 "unity_votes": unity_votes.height / len(rows) if largest else None,
                 "party_difference": (pair["yea_share"] - pair["yea_share_right"]).abs().mean(),
                 "polarization": _distance(record, rows, points, largest),
-                "attendance": (seats - tallies["absent"].sum()) / (seats + int(unlisted[rows].sum())),
+                "attendance": (seats - absent) / (seats + int(unlisted[rows].sum())),
             }
         )
         party_tables.append(_party_scores(organised, unity_votes).select(pl.lit(name).alias(by), pl.all()))

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from rollcall_cli.evaluation.analyses.record import Record
+from rollcall_cli.evaluation.analyses.record import SMALLEST_PARTY, Record
 from rollcall_cli.report.charts import Frame, full_name, marks_for, path_through, period_scale, ticked_scale
 from rollcall_cli.report.page import render_page
 from rollcall_cli.report.scales import Scale
@@ -29,7 +29,7 @@ def ideal_points_page(summary: dict[str, Any], members: pl.DataFrame, rollcalls:
     height = pl.col("dim2") if "dim2" in members else pl.int_range(pl.len()) * _GOLDEN_RATIO % 1
     members = members.with_columns(height=height)
     plane = Frame(ticked_scale(members["dim1"]), ticked_scale(members["height"]))
-    rows = [member | {"label": full_name(member)} for member in members.iter_rows(named=True)]
+    rows: list[dict[str, Any]] = [member | {"label": full_name(member)} for member in members.iter_rows(named=True)]
     marked = sorted((row for row in rows if row["far_end"]), key=lambda row: -abs(row["dim1_far_end"] - row["dim1"]))
     by_height = sorted(rows, key=lambda row: row["height"]) if "dim2" in members else rows
     labelled = {row["member_id"]: row for row in (*marked[:_LABELLED], rows[0], rows[-1], by_height[0], by_height[-1])}
@@ -117,7 +117,9 @@ def _movement(members: pl.DataFrame, by: str) -> dict[str, Any]:
                 "far_end": career.filter("far_end")[by].to_list(),
             }
         )
-    medians = slots.group_by("party", "slot").agg(pl.col("dim1").median(), pl.len()).filter(pl.col("len") > 1)
+    medians = (
+        slots.group_by("party", "slot").agg(pl.col("dim1").median(), pl.len()).filter(pl.col("len") >= SMALLEST_PARTY)
+    )
     return {
         "frame": frame,
         "periods": periods,

@@ -27,8 +27,8 @@ def network_page(
 ) -> str:
     """`colleagues` has each member's, closest first. `links` and `chosen` name members by their row."""
     places = _layout(members.height, links)
-    frame = Frame(*(padded_scale(axis) for axis in places.T), height=620, left=0, right=0, bottom=0)
-    rows = [
+    frame = Frame(padded_scale(places[:, 0]), padded_scale(places[:, 1]), height=620, left=0, right=0, bottom=0)
+    rows: list[dict[str, Any]] = [
         member | {"label": full_name(member), "x": frame.x(x), "y": frame.y(y), "closest": _closest(own)}
         for member, (x, y), own in zip(members.iter_rows(named=True), places, colleagues, strict=True)
     ]

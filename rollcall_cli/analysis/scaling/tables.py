@@ -22,7 +22,7 @@ def period_tables(record: Record, counted: Counted, placed: Placement) -> tuple[
     wrong = cast & ((chances > 0.5) != yea)
     log_chance = np.log(np.maximum(np.where(yea, chances, 1 - chances), _LEAST_CHANCE)) * cast
 
-    coordinates = {}
+    coordinates: dict[str, np.ndarray] = {}
     for number, (point, reach) in enumerate(zip(placed.points.T, placed.reach.T, strict=True), 1):
         coordinates |= {f"dim{number}": point, f"dim{number}_low": point - reach, f"dim{number}_high": point + reach}
     party = pl.Series(record.parties).gather(last_party(record.party[np.ix_(placed.rows, placed.members)]))
