@@ -47,6 +47,8 @@ def test_traits_among_numbered_votes_are_never_read_as_votes(codes):
 
 def test_a_column_of_blocs_is_never_lost():
     files = {"m.csv": "V1,V2,V3,V4\nAldoria,Other,1,6\nBrevany,WP,6,6\nCorvenia,WP,6,1\n"}
+    with pytest.raises(RollcallError, match="'1', '6' with --codes"):
+        read(files)
     with pytest.raises(RollcallError, match="'name=COLUMN;party=COLUMN'"):
         read(files, codes="yea=1;nay=6")
     result = read(files, codes="yea=1;nay=6", columns="name=V1;party=V2")

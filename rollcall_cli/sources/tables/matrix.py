@@ -216,7 +216,7 @@ def _vote_columns(table: pl.DataFrame, columns: list[str], collector: Collector)
         return [name for span in spans for name in columns[columns.index(span[0]) : columns.index(span[-1]) + 1]]
     columns = [name for name in columns if not _FLAGS.fullmatch(name) and values_of(table[name])]
     columns = [name for name in columns if not _TRAITS.fullmatch(name) or ("_" in name and _in_words(table[name]))]
-    sure = [name for name in columns if holds_votes(table[name].replace("Other", None), codes)]  # or a bloc's name
+    sure = [name for name in columns if holds_votes(table[name], codes)]
     in_digits = any(value.isdigit() for name in sure for value in values_of(table[name]))
 
     def may_be_vote(name: str) -> bool:
