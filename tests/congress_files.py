@@ -41,9 +41,10 @@ def _item(**fields):
     return "<item>" + "".join(f"<{tag}>{escape(text)}</{tag}>" for tag, text in fields.items()) + "</item>"
 
 
-def write_congress(folder, *, scramble=lambda date: False, scramble_bills=False, senate=False):
+def write_congress(folder, *, scramble=lambda date: False, scramble_bills=False, bills_from="", senate=False):
     """Change the ballots and result of each day that `scramble` accepts; and, if asked, what bills say after a vote.
 
+    `bills_from` spares the bills last voted on before that date, whose fate is by then part of the known past.
     With `senate`, the same members vote on each bill in a second chamber too: on the day, or in training a day early.
     """
     folder.mkdir()
@@ -121,7 +122,7 @@ def write_congress(folder, *, scramble=lambda date: False, scramble_bills=False,
         actions += [(bill["introduced"], "Referred to the House Committee on Agriculture.")]
         committees = ["Agriculture"]
         latest_title = bill["title"]
-        if voted and scramble_bills:
+        if voted and scramble_bills and voted >= bills_from:
             others = sorted(set(members) - {member for member, _, _ in signers} - {bill["sponsor_id"]})
             signers = [(member, joined, voted) for member, joined, _ in signers]
             signers += [(member, _later(voted, days), "") for days, member in enumerate(chance.sample(others, 3))]

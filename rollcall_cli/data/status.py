@@ -26,6 +26,7 @@ _TIME_TO_SIGN = dt.timedelta(days=60)
 # Sources write a missing date as the last day of 1969 or the first of 1970.
 _NO_DATE = (dt.date(1969, 12, 31), dt.date(1970, 1, 1))
 
+_OVERRIDE = r"(?i)overrid|notwithstanding"
 _EXECUTIVE = r"(the )?(governor|president|mayor)"
 # What an action says has happened. The first pattern that matches its lower-case text decides.
 _STEPS = {
@@ -39,9 +40,9 @@ _STEPS = {
     "law": (
         rf"^became (public |private )?law|(signed|approved) by {_EXECUTIVE}|governor('s action)?:? (signed|approv)"
         r"|governor (became law|line.item)|law without|without (the governor's )?signature"
-        r"|^(secretary of state,? +)?chapter(ed\b| (no\.? )?\d)|^act (no\.? )?\d|^assigned pa \d"
-        r"|^(public|private) (act|law)\b"
+        r"|^act (no\.? )?\d|^assigned pa \d|^(public|private) (act|law)\b"
     ),
+    "chaptered": r"^(secretary of state,? +)?chapter(ed\b| (no\.? )?\d)",
     "vetoed": rf"^(pocket )?veto(ed)?( by| v?\d|$)|governor('s action)?:? veto|vetoed by {_EXECUTIVE}",
     "cleared": (
         rf"(presented|sent|transmit(ted)?|delivered) to {_EXECUTIVE}|^cleared for white house|^to governor"
@@ -92,6 +93,10 @@ def read_steps(corpus: Corpus) -> pl.DataFrame:
     def so_far(happened: pl.Expr) -> pl.Expr:
         return happened.cum_max().over("bill_id")
 
+    # A chapter number marks a law, but Minnesota gives one to a vetoed bill too.
+    stays_vetoed = so_far(step == "vetoed") & ~so_far(pl.col("text").str.contains(_OVERRIDE))
+    is_numbered_law = (step == "chaptered") & ~stays_vetoed
+    steps = steps.with_columns(step=pl.when(is_numbered_law).then(pl.lit("law")).otherwise(step))
     # Actions seldom name their chamber. A passage is the second chamber's if the bill was passed,
     # and then sent or referred on, before it.
     steps = steps.with_columns(passed=so_far(step.is_in(["passed", "crossed"])))

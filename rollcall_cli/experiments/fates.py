@@ -37,7 +37,7 @@ def run_fates(
     if refused.height == fates.filter(pl.col("pending").fill_null(True)).height > 0:
         raise RollcallError(f"No bill has prospects: {refused['no_prospects'].mode().sort()[0]}.")
     for reason, count in refused["no_prospects"].value_counts().sort("no_prospects").rows():
-        reporter.warn(f"{count:,} measures have no prospects, and their chances are left empty: {reason}.")
+        reporter.warn(f"The chances of {count:,} of the measures are left empty, because {reason}.")
     scores = []
     for (term,), session in bills.filter("is_bill", ~pl.col("special")).group_by("term", maintain_order=True):
         if prospects.is_whole(term):
@@ -75,7 +75,7 @@ def _undated(prospects: Prospects, bills: pl.DataFrame, fates: pl.DataFrame, rep
     usual = fates.join(bills, on="bill_id").group_by(kind).agg(pl.col("usual_chamber", "usual_law").mean())
     undated = listed.join(usual, on=kind).drop(kind).sort("bill_id")
     if undated.height:
-        reporter.warn(f"{undated.height:,} bills have no day of introduction, and are given the usual rates.")
+        reporter.warn(f"Bills with no day of introduction, which are given the usual rates: {undated.height:,}.")
     return undated.with_columns(p_chamber="usual_chamber", p_law="usual_law")
 
 

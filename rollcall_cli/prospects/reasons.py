@@ -1,5 +1,6 @@
 """A forecast's main reasons, in words. Each states a fact of the bill's record, and which way it moves the chance."""
 
+import math
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
@@ -16,6 +17,7 @@ Row = dict[str, Any]
 _MOST_REASONS = 3
 # The first two reasons are always given. A third must move the log odds by this much.
 _ALWAYS_GIVEN, _NOTABLE = 2, 0.1
+_AMPLE_DAYS = 200
 _LOW_NUMBER = 30
 _PACKAGE, _FLOOD = 3, 40  # bills filed on one day
 _LONG_SERVICE_YEARS = 6
@@ -41,6 +43,11 @@ def explain(predicted: pl.DataFrame, model: "Model") -> Row:
         raises = effect > 0
         if text := _wording(row, model, raises) if topic == "wording" else _fact(topic, row, raises):
             reasons.append({"effect": "raises" if raises else "lowers", "text": text})
+    # The first reason is the strongest of those that explain why the chance is above, or below, the usual rate.
+    question = "law" if row["stage"] >= STAGES.index(PASSED_ONE) else "chamber"
+    gap = "raises" if row[f"p_{question}"] > row[f"usual_{question}"] else "lowers"
+    first = next((reason for reason in reasons if reason["effect"] == gap), None)
+    reasons.sort(key=lambda reason: reason is not first)
     return {"bills_like_it": _alike(row, model), "reasons": reasons[:_MOST_REASONS]}
 
 
@@ -48,7 +55,7 @@ def _alike(row: Row, model: "Model") -> str:
     side = f" from the {'majority' if row['majority'] else 'minority'}" * row["by_side"]
     kind = "bills" if row["is_bill"] else "resolutions"
     first, last = model.years
-    sessions = f"the session of {first}" if first == last else f"the sessions of {first} to {last}"
+    sessions = f"the session that began in {first}" if first == last else f"sessions that began from {first} to {last}"
     return f"{row['usual_bills']:,} {kind}{side}{_ALIKE_AT_STAGE[row['stage']]}, in {sessions}"
 
 
@@ -74,15 +81,16 @@ def _fact(topic: str, row: Row, raises: bool) -> str | None:
         return (
             f"Its first cosponsors have signed {'many' if raises else 'few'} of the bills that its committee reported"
         )
-    if topic == "time" and row["days_left"] > 0:
-        return f"About {_count(row['days_left'], 'day')} of the session remain"
-    if topic == "time" and not raises:
+    if topic == "time" and 0 < row["days_left"] < (_AMPLE_DAYS if not raises else math.inf):
+        return f"{'About' if raises else 'Only about'} {_count(row['days_left'], 'day')} of the session remain"
+    if topic == "time" and row["days_left"] <= 0 and not raises:
         return "The session is usually over by now"
     if topic == "idle" and row["age"] and row["days_idle"] is not None:
         return _idleness(row, raises)
     if topic == "progress" and row["last_wording"] and (row["age"] or row["stage"]):
         wording = row["last_wording"].rstrip(".")
-        return f'Its last action was "{wording[:_QUOTED_CHARACTERS]}{"…" * (len(wording) > _QUOTED_CHARACTERS)}"'
+        lead = "Its last action was" if raises else "Its record goes no further than"
+        return f'{lead} "{wording[:_QUOTED_CHARACTERS]}{"…" * (len(wording) > _QUOTED_CHARACTERS)}"'
     if topic == "vote" and row["against"] is not None:
         share = f"{row['against']:.0%} of those voting" if row["against"] else "Nobody"
         return f"{share} opposed it at its last roll call"

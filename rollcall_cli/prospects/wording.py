@@ -16,6 +16,8 @@ SCORES = {
 }
 _PENALTY = 1.0
 _FOLDS = 3
+# Phrases such as "code of" carry weight, and tell a reader nothing.
+_WORTH_QUOTING = r"^\w{4,}( \w{4,})?$"
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,8 @@ class Wording:
     def telling_phrase(self, wording: str, score: str, *, raises: bool) -> str | None:
         """Return the phrase of a title that does most to raise, or to lower, one of SCORES."""
         pull = pl.col(score) * pl.col("rarity") * (1 if raises else -1)
-        found = _phrases(pl.DataFrame({"wording": [wording]})).join(self.phrases, on="phrase").filter(pull > 0)
+        found = _phrases(pl.DataFrame({"wording": [wording]})).join(self.phrases, on="phrase")
+        found = found.filter(pull > 0, pl.col("phrase").str.contains(_WORTH_QUOTING))
         return found.sort(pull, "phrase")["phrase"].last()  # type: ignore[return-value]
 
 

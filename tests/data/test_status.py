@@ -49,6 +49,9 @@ STATE = [
     ("2023-03-02 Signed by the President of the Senate", "passed both"),
     ("2023-03-10 House Date Signed by Governor", "passed both"),
     ("2023-03-11 Veto V3", "vetoed"),
+    ("2023-03-12 Secretary of State Chapter 65", "vetoed"),
+    ("2023-03-20 Veto overridden", "vetoed"),
+    ("2023-03-21 Chapter 65", "law"),
 ]
 
 

@@ -107,7 +107,7 @@ def test_predict_uses_nothing_from_its_date_on(true, ingest, assume):
         .filter(pl.col("date") >= pl.lit(A_DAY).str.to_date(), motion="passage")
         .row(0, named=True)
     )
-    changed = ingest(scramble=lambda date: date >= str(vote["date"]), scramble_bills=True)
+    changed = ingest(scramble=lambda date: date >= str(vote["date"]), scramble_bills=True, bills_from=str(vote["date"]))
     asked = ("predict", "--bill", vote["bill_id"], "--date", vote["date"], "--assume", assume)
     one, other = (cli.json(*asked) for cli in (true, changed))
     assert one.pop("model")["last_rollcall"] == other.pop("model")["last_rollcall"] < str(vote["date"])

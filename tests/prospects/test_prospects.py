@@ -68,7 +68,9 @@ def test_a_bill_comes_with_the_usual_rate_and_its_reasons(house, record):
     bills = moving(house, DAY, "--status", "introduced").values()
     bill = next(bill for bill in bills if bill["sponsor_party"] == "Pine")
     assert bill["usual_chamber"] == pytest.approx((passed + 0.5) / (earlier.height + 1))
-    assert bill["bills_like_it"] == f"{earlier.height} bills from the minority, in the sessions of 2021 to 2022"
+    assert (
+        bill["bills_like_it"] == f"{earlier.height} bills from the minority, in sessions that began from 2021 to 2022"
+    )
     assert {"effect": "lowers", "text": "Its sponsor is in the minority"} in bill["reasons"]
     assert "Its sponsor is in the minority" in house("bills", bill["bill_id"], "--date", DAY).stdout
 
