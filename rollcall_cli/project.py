@@ -103,6 +103,8 @@ class Project:
         turnout: Literal["usual", "full"] | None = None,
         codes: str | None = None,
         no_board: bool = False,
+        sheet: PathLike | None = None,
+        goal: Literal["pass", "defeat"] | None = None,
         roster: Table | None = None,
         member: str | None = None,
         top: int = 10,
@@ -133,7 +135,7 @@ class Project:
         counts = self._predictor.predict(
             self.workspace, plan, question, file=file, date=date, positions=positions, pins=pins, pins_are=pins_are,
             full_turnout=turnout == "full", roster=roster, committee=committee, member=member, top=top, html=html,
-            save=save, codes=codes, use_board=not no_board,
+            save=save, codes=codes, use_board=not no_board, sheet=sheet, goal=goal,
         )  # fmt: skip
         return results.WhipCount(counts[0]) if file is None else results.WhipCounts({"forecasts": counts})
 

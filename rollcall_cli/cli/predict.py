@@ -14,6 +14,7 @@ from rollcall_cli.errors import UsageError
 
 _VOTE = "What is voted on"
 _KNOWLEDGE = "What you know"
+_CAMPAIGN = "What to do next"
 
 
 def predict(
@@ -152,6 +153,19 @@ def predict(
     no_board: Annotated[
         bool, Option("--no-board", help="Leave out what was entered on the board.", rich_help_panel=_KNOWLEDGE)
     ] = False,
+    sheet: Annotated[
+        Path | None,
+        Option(
+            "--sheet",
+            metavar="FILE",
+            help="A .csv or .xlsx whip sheet to keep. Its positions are counted, and its chances refreshed.",
+            rich_help_panel=_KNOWLEDGE,
+        ),
+    ] = None,
+    goal: Annotated[
+        Literal["pass", "defeat"] | None,
+        Option("--goal", help="List whom to win, in order, to cross even odds.", rich_help_panel=_CAMPAIGN),
+    ] = None,
     chamber: flags.Chamber = None,
     roster: flags.Roster = None,
     member: Annotated[str | None, Option("--member", metavar="MEMBER", help="Explain this member's forecast.")] = None,
@@ -191,7 +205,7 @@ def predict(
         idea_of=idea_of,
         position=position, pin=pin, pins_are=pins_are, turnout=turnout, roster=roster, member=member, top=top,
         codes=codes, html=html, save=save, model=model, train_years=train_years, settings=settings, seed=seed,
-        device=device, no_board=no_board,
+        device=device, no_board=no_board, sheet=sheet, goal=goal,
     )  # fmt: skip
     if piped:
         return

@@ -43,6 +43,7 @@ def show(count: Summary, *, everyone: bool = False) -> None:
                 ("Member", "Seat", "Yea", "Why"),
                 [(m["name"], sentence.seat(m), chance(m["p_yea"]), m["reason"]) for m in group["members"]],
             )
+    _show_campaign(count)
     if everyone:
         _precedents("The most similar earlier bills", count["similar"])
         _members("Every member's chances", count["members"])
@@ -51,6 +52,24 @@ def show(count: Summary, *, everyone: bool = False) -> None:
         render.say(sentence.other_question(count), "dim")
     if not everyone:
         render.say("--all lists every member; --csv, --json and --html FILE save them.", "dim")
+
+
+def _show_campaign(count: Summary) -> None:
+    """Show whichever answers about the next steps were asked for."""
+    if "path" in count:
+        _show_path(count)
+
+
+def _show_path(count: Summary) -> None:
+    render.table(
+        f"A path to {count['goal']} it: {sentence.plural(len(count['path']), 'member')}",
+        ("Member", "Party", "Seat", "Yea now", "Chance to pass once won"),
+        [(m["name"], m["party"], sentence.seat(m), chance(m["p_yea"]), f"{m['p_pass']:.1%}") for m in count["path"]],
+    )
+    if count["path_note"]:
+        render.say(f"\n{count['path_note']}", "yellow")
+    if count["path"]:
+        render.say("The order is by the chance of their vote today, and not by who can be persuaded.", "dim")
 
 
 def _members(title: str, members: list[Summary]) -> None:
@@ -122,9 +141,11 @@ def show_many(counts: list[Summary], also: Sequence[str] = ()) -> None:
     )
     _show_prospects(counts)
     for count in counts:
-        if "member" in count:
+        if count.keys() & {"member", "path"}:
             render.say(f"\n{count['bill_id'] or render.shorten(count['title'])}", "bold")
+        if "member" in count:
             _explain(count["member"])
+        _show_campaign(count)
     render.say()
     _show_notes(counts)
     for note in also:

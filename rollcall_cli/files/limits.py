@@ -11,3 +11,6 @@ MAX_ARCHIVE_DEPTH = 5
 MAX_YAML_DEPTH = 50
 # The longest real bill summary has 342,000 characters.
 MAX_FIELD_CHARACTERS = 2_000_000
+# A whip sheet is edited in memory, cell by cell. The largest chamber's has about 10,000 cells.
+MAX_EDITED_BYTES = 50 * 1024**2
+MAX_EDITED_CELLS = 1_000_000

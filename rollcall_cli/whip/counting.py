@@ -38,8 +38,8 @@ def check_told(told: Told, seated: pl.DataFrame) -> None:
 
 
 @dataclass(frozen=True)
-class Ballot:
-    """All that does not depend on what is told, so that a what-if costs one count."""
+class ForecasterCount:
+    """One vote as the forecaster sees it. It keeps all that does not depend on what is told, so a what-if is quick."""
 
     made: Forecast
     index: int
@@ -84,6 +84,9 @@ class Ballot:
             given.leaning[self._places[member]] = isinstance(pin, Lean)
             given.pins[self._places[member]] = np.nan if pin is None else pin
         return given
+
+    def p_pass(self, told: Told) -> float:
+        return self.joint.count(self._given(told)).tally.p_pass
 
     def count(self, told: Told, place: int | None, top: int) -> dict[str, Any]:
         """`place` is that of a member to explain."""

@@ -30,7 +30,7 @@ from rollcall_cli.stages.plan import Plan
 from rollcall_cli.whip import ledger
 from rollcall_cli.whip.assuming import Assumption, assumption_for, scheduled_bills
 from rollcall_cli.whip.caveats import cautions, caveats, of_sides
-from rollcall_cli.whip.counting import Ballot, check_told
+from rollcall_cli.whip.counting import ForecasterCount, check_told
 from rollcall_cli.whip.drafting import Drafter, Upcoming
 from rollcall_cli.whip.other_models import FORECASTER, ModelCount, OtherModel, model_of
 from rollcall_cli.whip.progress import BillRecords, Progress
@@ -55,7 +55,7 @@ class Vote:
     assumption: Assumption
     roster: Roster
     seated: pl.DataFrame  # the voters
-    ballot: Ballot | ModelCount | None = field(default=None, repr=False)
+    forecast: ForecasterCount | ModelCount | None = field(default=None, repr=False)
     prospect: dict[str, Any] = field(default_factory=dict, repr=False)
 
     @property
@@ -125,15 +125,24 @@ class Counter:
         return self._waiting[-1]
 
     def count(self, vote: Vote, told: Told = _NOTHING, member: str | None = None, top: int = 10) -> dict[str, Any]:
+        made = self._checked(vote, told)
+        place = find_member(made.seated.to_dicts(), member, among=vote.roster.among) if member else None
+        return made.count(told, place, top)
+
+    def p_pass(self, vote: Vote, told: Told) -> float:
+        """Return that key of the count alone, which is quicker."""
+        return self._checked(vote, told).p_pass(told)
+
+    def _checked(self, vote: Vote, told: Told) -> ForecasterCount | ModelCount:
+        """Check what is told, and return the vote's forecast, which is made now if it has not been."""
         if self._other:
             self._other.check_told(told)
         check_told(told, vote.seated)
-        if vote.ballot is None:
+        if vote.forecast is None:
             self._forecast(sorted(self._waiting, key=lambda waiting: waiting.day))
             self._waiting.clear()
-        assert vote.ballot is not None
-        place = find_member(vote.ballot.seated.to_dicts(), member, among=vote.roster.among) if member else None
-        return vote.ballot.count(told, place, top)
+        assert vote.forecast is not None
+        return vote.forecast
 
     def _forecast(self, votes: list[Vote]) -> None:
         prospects = self.prospects.of_drafts([as_draft(vote.upcoming, self.view.period.chamber) for vote in votes])
@@ -146,21 +155,23 @@ class Counter:
             for vote, row, of_vote in zip(votes, view.test.tolist(), chances, strict=True):
                 seated = _seated(vote, view, row, has_record=view.veteran)
                 about = self._describe(vote, view, row, seated, trained)
-                vote.ballot = ModelCount(self._other, of_vote[view.seated[row]], seated, vote.roster, about)
+                vote.forecast = ModelCount(self._other, of_vote[view.seated[row]], seated, vote.roster, about)
             return
         fit = load_trained(self.trained)[1]
         made = forecast(upcoming_inputs(view, self._stages), fit, part(fit.arrays, "memory"))
         for index, vote in enumerate(votes):
-            vote.ballot = self._ballot(vote, made, index)
+            vote.forecast = self._by_forecaster(vote, made, index)
 
-    def _ballot(self, vote: Vote, made: Forecast, index: int) -> Ballot:
+    def _by_forecaster(self, vote: Vote, made: Forecast, index: int) -> ForecasterCount:
         view, row, premise = made.evidence.view, int(made.evidence.rows[index]), vote.assumption.premise
         seated = _seated(vote, view, row, made.evidence.has_record[index])
         joint = _in_the_room(made.joint(index, premise), seated["member_id"], vote.roster)
         precedents = similar_bills(made.evidence, row, self._results)
         notes = [*of_sides(made.unscheduled, row, premise), *fallbacks(made.evidence.inputs, self._stages, row)]
         about = self._describe(vote, view, row, seated, self._chain.outcomes["train"], notes)
-        return Ballot(made, index, joint, seated, about | {"similar": precedents.drop("row").to_dicts()}, precedents)
+        return ForecasterCount(
+            made, index, joint, seated, about | {"similar": precedents.drop("row").to_dicts()}, precedents
+        )
 
     def _describe(
         self, vote: Vote, view: View, row: int, seated: pl.DataFrame, trained: Outcome, notes: Sequence[str] = ()

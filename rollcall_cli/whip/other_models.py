@@ -169,13 +169,17 @@ def _shares(chain: Chain) -> np.ndarray:
 
 @dataclass(frozen=True)
 class ModelCount:
-    """One vote as another model forecasts it. It answers as `counting.Ballot` does for the forecaster."""
+    """One vote as another model forecasts it. It answers as `counting.ForecasterCount` does."""
 
     model: OtherModel
     chances: np.ndarray  # by seated member and class
     seated: pl.DataFrame  # in the order of the view's members
     roster: Roster
     about: dict[str, Any]  # the keys of the result that describe the vote
+
+    def p_pass(self, told: Told) -> float:
+        _, yea, voting = self._with_pins(told)
+        return float(self._tally(yea, voting)["p_pass"])
 
     def count(self, told: Told, place: int | None, top: int) -> dict[str, Any]:
         """`place` is that of a member to show. A pin fixes its own member's vote, and moves nobody else."""

@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +20,10 @@ from rollcall_cli.whip import ledger, request
 from rollcall_cli.whip.entered import ask_with_entries
 from rollcall_cli.whip.entries import Store
 from rollcall_cli.whip.other_models import FORECASTER, model_of, with_training_options
+from rollcall_cli.whip.path import Goal
 from rollcall_cli.whip.pins import Positions, parse_positions
-from rollcall_cli.whip.session import Session
+from rollcall_cli.whip.session import Asked, Session
+from rollcall_cli.whip.sheet import Sheet
 from rollcall_cli.whip.user_tables import read_bills, read_pins, read_seating
 from rollcall_cli.workspace.engine import require
 from rollcall_cli.workspace.outputs import input_files
@@ -93,6 +96,8 @@ class Predictor:
         html: PathLike | None,
         save: bool,
         use_board: bool,
+        goal: Goal | None = None,
+        sheet: PathLike | None = None,
     ) -> list[dict[str, Any]]:
         """Return the count of the question, or of each row of `file`. Everything is checked before any training."""
         reporter = self._reporter
@@ -100,9 +105,10 @@ class Predictor:
         _check(html, top, file, pins, roster)
         questions = [question] if file is None else request.questions_of(*read_bills(file, "file", reporter), question)
         party_lines, pinned = parse_positions(positions or ()), read_pins(pins, codes, reporter)
-        if pins_are and pins is None:
+        kept = _open_sheet(sheet, file, html, reporter)
+        if pins_are and pins is None and not kept and not goal:
             reporter.warn("--pins-are had no effect: there is no --pin.")
-        if codes and pins is None:
+        if codes and pins is None and not kept:
             reporter.warn("--codes had no effect: there is no --pin.")
         seating = read_seating(roster, committee, reporter)
         session = self._session(workspace, plan, request.parse_day(date) if date else None)
@@ -118,9 +124,16 @@ class Predictor:
             session.tell(each, party_lines, pinned, member, pins_are=pins_are or "inferred", full_turnout=full_turnout)
             for each in asked
         ]
+        if kept:
+            told = [_with_sheet(told[0], kept, session, asked[0], codes)]
         told = [each.use(known) for each, known in zip(entered, told, strict=True)]
         counts = [session.count(each, known, member, top) for each, known in zip(asked, told, strict=True)]
         counts = [each.marked(count) for each, count in zip(entered, counts, strict=True)]
+        if goal:
+            for each, known, count in zip(asked, told, counts, strict=True):
+                count |= session.path(each, known, count, goal)
+        if kept:
+            counts[0]["sheet"] = kept.refresh(counts[0]["members"])
         if html:
             from rollcall_cli.report.whip import whip_page
 
@@ -215,6 +228,24 @@ def _check_one_or_many(question: request.Question, file: Table | None, html: Pat
         raise UsageError("--file describes each bill in its own row. Leave the other options that describe one out.")
     if file is not None and html:
         raise UsageError("--html is a page for one bill. For a page of many, use `rollcall upcoming --schedule`.")
+
+
+def _open_sheet(sheet: PathLike | None, file: Table | None, html: PathLike | None, reporter: Reporter) -> Sheet | None:
+    if sheet is None:
+        return None
+    if file is not None:
+        raise UsageError("--sheet is the list for one bill. Leave out --file, and keep a sheet for each.")
+    if html and Path(html).resolve() == Path(sheet).resolve():
+        raise UsageError("--sheet and --html name the same file. Give the page another name.")
+    return Sheet(Path(sheet), reporter)
+
+
+def _with_sheet(told: Told, sheet: Sheet, session: Session, asked: Asked, codes: str | None) -> Told:
+    """Add the sheet's positions. Where --pin names a member too, it wins."""
+    everyone = session.counter.corpus.members.select("member_id").collect().to_series()
+    seated = set(asked.room.roster.members["member_id"])
+    stated = sheet.positions(asked.room.names, seated, set(everyone), codes)
+    return replace(told, pins={member: pin for member, pin in stated.items() if member in asked.voters} | {**told.pins})
 
 
 def _check(html: PathLike | None, top: int, *tables: Any) -> None:

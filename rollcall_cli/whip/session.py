@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,7 @@ from rollcall_cli.stages.plan import Plan
 from rollcall_cli.whip import committees, ledger, pins, rosters
 from rollcall_cli.whip.forecasting import Counter, Vote
 from rollcall_cli.whip.naming import Names, party_named
+from rollcall_cli.whip.path import Goal, find_path
 from rollcall_cli.whip.prospects import with_prospects
 from rollcall_cli.whip.request import Question
 from rollcall_cli.whip.seating import Roster, latest_roll
@@ -177,6 +178,12 @@ class Session:
         }
         count = with_prospects(count, asked.vote.prospect)
         return {"headline": headline(count)} | count
+
+    def path(
+        self, asked: Asked, told: Told, count: Mapping[str, Any], goal: Goal, longest: int | None = None
+    ) -> dict[str, Any]:
+        """Return the keys `goal`, `path` and `path_note`, for the count that `told` gave."""
+        return find_path(count, told, goal, partial(self.counter.p_pass, asked.vote), longest)
 
     def save(self, counts: Sequence[dict[str, Any]], told: Sequence[Told]) -> None:
         prospects, ingest = self.counter.prospects, self.counter.ingest

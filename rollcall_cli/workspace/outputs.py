@@ -10,7 +10,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -76,6 +76,19 @@ def output_file(path: Path) -> Iterator[Path]:
         with partial.open("rb") as written:
             shutil.copyfileobj(written, sys.stdout.buffer)
         sys.stdout.buffer.flush()
+
+
+@contextmanager
+def updated_file(path: Path) -> Iterator[Path]:
+    """As `output_file`, for a file that the command read in order to write it back with all that it held.
+
+    What `ingest` read and the workspace's own files are refused as ever.
+    """
+    command = _command.get()
+    with protecting_inputs(command.root) if command else nullcontext():
+        check_output(path)
+    with replacing(path) as partial:
+        yield partial
 
 
 def check_output(path: Path) -> None:
