@@ -84,7 +84,7 @@ class Forecaster:
         made, known = forecast(inputs, self._current(inputs, fit)), inputs.known
         probabilities, tallies = np.zeros((*made.evidence.seated.shape, 3), np.float32), []
         for index, seated in enumerate(made.evidence.seated):
-            count = made.joint(index).count(known and Given.of(known, index, seated))
+            count = made.joint(index).count(Given.of(known, index, seated) if known else None)
             probabilities[index, seated] = count.probabilities
             tallies.append(count.tally)
         columns = {name: np.array([getattr(tally, name) for tally in tallies]) for name in ("low", "high", "p_pass")}

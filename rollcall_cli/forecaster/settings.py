@@ -55,7 +55,7 @@ class ForecasterSettings:
 
     precedents_kept: Count = 3000
     """The most training roll calls of one family that a vote is compared with. Time grows with its cube."""
-    precedents_weighed: Count = 900
+    precedents_weighed: Count = 800
     """So many of the latest of them decide which kinds of likeness matter."""
     kernel_steps: Count = 10
     """Those weights are refined in so many steps."""
@@ -96,11 +96,11 @@ class ForecasterSettings:
     """A roll call divided a party if at least this share of it was on its smaller side."""
     leanings_kept: Count = 2400
     """The most such roll calls from which members' leanings are read. Time grows with its cube."""
-    leanings_weighed: Count = 600
+    leanings_weighed: Count = 450
     """So many of the latest of them decide which kinds of likeness matter."""
-    ballots_sampled: Sample = 150_000
+    ballots_sampled: Sample = 120_000
     """The trees for breaking ranks learn from about so many ballots, with the surprising ones favoured."""
-    absences_sampled: Sample = 100_000
+    absences_sampled: Sample = 60_000
     """The trees for absence learn from about so many."""
     member_trees: Count = 90
     """The number of trees of each kind."""
