@@ -20,7 +20,7 @@ _ACTIONS = {
 
 # The features by what they tell of, which is how a forecast's reasons are summed.
 TOPICS = {
-    "side": ("majority", "other_majority"),
+    "side": ("majority", "leads_both"),
     "kind": ("senate", "special", "last_stage", "omnibus", "title_length"),
     "number": ("number",),
     "seniority": ("years_served",),
@@ -42,9 +42,14 @@ def with_sides(bills: pl.DataFrame, history: History) -> pl.DataFrame:
             "legislature", "term", "date", pl.col("party").alias(name), senate=pl.col("senate") == is_own
         )
         bills = _with_leader(bills, leaders, name)
+    leads = pl.col("party") == pl.col("leader")
     return bills.with_columns(
-        majority=pl.col("party") == pl.col("leader"),
-        other_majority=pl.col("party") == pl.col("other_leader"),
+        majority=leads,
+        # Leading the other chamber alone is not a feature. Where the chambers have always been split, it would be
+        # learned as a mark of the minority, and mislead once one party leads both.
+        leads_both=pl.when(pl.col("other_leader").is_not_null()).then(
+            leads & (pl.col("party") == pl.col("other_leader"))
+        ),
     )
 
 

@@ -104,7 +104,7 @@ def as_drafts(bills: pl.DataFrame, history: History) -> pl.DataFrame:
         .group_by("bill_id")
         .agg(majority_signers=leads.sum().cast(pl.Int64), minority_signers=(~leads).sum().cast(pl.Int64))
     )
-    sponsors = ("sponsor_id", "party", "since", "majority", "other_majority")
+    sponsors = ("sponsor_id", "party", "since", "majority", "leads_both")
     return (
         drafts.update(signers, on="bill_id")
         .with_columns(

@@ -112,7 +112,7 @@ def _fact(topic: str, row: Row, raises: bool) -> str | None:
 def _side(row: Row, raises: bool) -> str | None:
     if row["majority"] is None:
         return None
-    if not raises and row["majority"] and row["other_majority"] is False:
+    if not raises and row["majority"] and row["leads_both"] is False:
         return "Its sponsor's party does not lead the other chamber"
     return f"Its sponsor is in the {'majority' if raises else 'minority'}" if row["majority"] == raises else None
 

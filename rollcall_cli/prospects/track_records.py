@@ -9,7 +9,7 @@ _SIDE = ("is_bill", "special", "senate", "majority")
 _GROUPS = {
     "sponsor": ("is_bill", "special", "majority", "sponsor_id"),
     "committee": (*_SIDE, "committee"),
-    "sponsor_in_committee": ("is_bill", "special", "sponsor_id", "committee"),
+    "sponsor_in_committee": ("is_bill", "special", "majority", "sponsor_id", "committee"),
     "namesake": ("name",),
 }
 _COUNTS = ("bills", *MILESTONES)
@@ -85,8 +85,9 @@ def _ties_to_committee(bills: pl.DataFrame, history: History, wanted: pl.Series)
     """Measure how close a bill's first signers were to its committee on the day of its introduction.
 
     No source dates the seats on committees. A member of one shows by signing the bills that it reports.
+    Chairs change with the majority, so only the bills of the same `leader` count.
     """
-    facts = ("bill_id", "term", "year", "introduced", "referred", "committee", "reported")
+    facts = ("bill_id", "term", "year", "introduced", "referred", "committee", "reported", "leader")
     original = history.cosponsors.join(bills, on="bill_id", maintain_order="left")
     signers = pl.concat(
         [
@@ -102,7 +103,7 @@ def _ties_to_committee(bills: pl.DataFrame, history: History, wanted: pl.Series)
     counts = ("bills", "reported")
     there, anywhere, everyone = (
         _totals(asked, _events(signers, keys, counts), keys, counts, _WEIGHT)
-        for keys in (("member_id", "committee"), ("member_id",), ("committee",))
+        for keys in (("leader", "member_id", "committee"), ("leader", "member_id"), ("leader", "committee"))
     )
     expected = there["bills"] * everyone["reported"] / (everyone["bills"] + _PRIOR_BILLS)
     ties = asked.with_columns(
