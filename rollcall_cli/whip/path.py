@@ -18,7 +18,7 @@ from rollcall_cli.report.sentence import party_members, plural
 Goal = Literal["pass", "defeat"]
 
 _RELIED_ON = 2 / 3  # Winning a member who is already likelier than this to help adds too little.
-_LONG_SHOT = 0.1  # A member less likely than this to help has shown no sign of it.
+_LONG_SHOT = 0.25  # A member less likely than this to help has shown little sign of it.
 # A party's leaders are needed where the votes that are lacking are more than a handful, and are also either of these
 # shares of its members: the first in all, or the second in long shots.
 _HANDFUL, _REVOLT, _LONG_SHOT_REVOLT = 3, 0.25, 0.05
