@@ -105,6 +105,8 @@ class Project:
         no_board: bool = False,
         sheet: PathLike | None = None,
         goal: Literal["pass", "defeat"] | None = None,
+        since: Day | None = None,
+        suggest_cosponsors: bool = False,
         roster: Table | None = None,
         member: str | None = None,
         top: int = 10,
@@ -135,7 +137,8 @@ class Project:
         counts = self._predictor.predict(
             self.workspace, plan, question, file=file, date=date, positions=positions, pins=pins, pins_are=pins_are,
             full_turnout=turnout == "full", roster=roster, committee=committee, member=member, top=top, html=html,
-            save=save, codes=codes, use_board=not no_board, sheet=sheet, goal=goal,
+            save=save, codes=codes, use_board=not no_board, sheet=sheet, goal=goal, since=since,
+            suggest_cosponsors=suggest_cosponsors,
         )  # fmt: skip
         return results.WhipCount(counts[0]) if file is None else results.WhipCounts({"forecasts": counts})
 

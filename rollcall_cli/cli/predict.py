@@ -166,6 +166,18 @@ def predict(
         Literal["pass", "defeat"] | None,
         Option("--goal", help="List whom to win, in order, to cross even odds.", rich_help_panel=_CAMPAIGN),
     ] = None,
+    suggest_cosponsors: Annotated[
+        bool, Option("--suggest-cosponsors", help="List whom to ask to cosponsor.", rich_help_panel=_CAMPAIGN)
+    ] = False,
+    since: Annotated[
+        str | None,
+        Option(
+            "--since",
+            metavar="YYYY-MM-DD",
+            help="Say what has changed since this day, and why.",
+            rich_help_panel=_CAMPAIGN,
+        ),
+    ] = None,
     chamber: flags.Chamber = None,
     roster: flags.Roster = None,
     member: Annotated[str | None, Option("--member", metavar="MEMBER", help="Explain this member's forecast.")] = None,
@@ -205,7 +217,7 @@ def predict(
         idea_of=idea_of,
         position=position, pin=pin, pins_are=pins_are, turnout=turnout, roster=roster, member=member, top=top,
         codes=codes, html=html, save=save, model=model, train_years=train_years, settings=settings, seed=seed,
-        device=device, no_board=no_board, sheet=sheet, goal=goal,
+        device=device, no_board=no_board, sheet=sheet, goal=goal, since=since, suggest_cosponsors=suggest_cosponsors,
     )  # fmt: skip
     if piped:
         return

@@ -10,6 +10,13 @@ from rollcall_cli.report.sentence import chance
 from rollcall_cli.sample import INVENTED
 
 _RESULTS = {True: " passed", False: " failed", None: ""}
+_CAUSES = {
+    "cosponsors": "New cosponsors",
+    "schedule": "Whether the leaders have taken it up",
+    "votes": "New votes and other records",
+    "entries": "Your own entries",
+}
+_MOVERS_SHOWN = 15
 
 
 def notes(counts: list[Summary]) -> list[str]:
@@ -56,8 +63,46 @@ def show(count: Summary, *, everyone: bool = False) -> None:
 
 def _show_campaign(count: Summary) -> None:
     """Show whichever answers about the next steps were asked for."""
+    if "since" in count:
+        _show_changes(count["since"])
     if "path" in count:
         _show_path(count)
+    render.table(
+        "Whom to ask to cosponsor, the likeliest to sign first",
+        ("Member", "Party", "Seat", "Why"),
+        [(m["name"], m["party"], sentence.seat(m), m["reason"]) for m in count.get("suggested_cosponsors", ())],
+    )
+
+
+def _show_changes(since: Summary) -> None:
+    then, now, moved = since["then"], since["now"], since["moved"]
+    render.say(
+        f"\nSince {sentence.day(since['date'])}, the chance to pass went from {chance(then['p_pass'])} to "
+        f"{chance(now['p_pass'])}, and the expected yeas from {then['expected_yeas']:.0f} to "
+        f"{now['expected_yeas']:.0f}. The record has {sentence.plural(since['new_rollcalls'], 'new roll call')}.",
+        "bold",
+    )
+    for key, label in (("new_cosponsors", "Signed"), ("joined", "Took a seat"), ("left", "Left")):
+        if names := [member["name"] for member in since[key]]:
+            more = [f"{len(names) - _MOVERS_SHOWN} more"] * (len(names) > _MOVERS_SHOWN)
+            render.say(f"{label}: {sentence.listed([*names[:_MOVERS_SHOWN], *more])}.")
+    render.table(
+        "What did it",
+        ("Cause", "Chance to pass", "Yeas"),
+        [
+            (_CAUSES[cause["cause"]], f"{100 * cause['p_pass']:+.0f} points", f"{cause['expected_yeas']:+.1f}")
+            for cause in since["causes"]
+            if cause["p_pass"] or cause["expected_yeas"]
+        ],
+    )
+    render.table(
+        f"Who moved most, of {len(moved)}" if len(moved) > _MOVERS_SHOWN else "Who moved",
+        ("Member", "Party", "Yea then", "Yea now", "Mostly from"),
+        [
+            (m["name"], m["party"], chance(m["p_yea_then"]), chance(m["p_yea"]), _CAUSES[m["cause"]])
+            for m in moved[:_MOVERS_SHOWN]
+        ],
+    )
 
 
 def _show_path(count: Summary) -> None:
@@ -141,7 +186,7 @@ def show_many(counts: list[Summary], also: Sequence[str] = ()) -> None:
     )
     _show_prospects(counts)
     for count in counts:
-        if count.keys() & {"member", "path"}:
+        if count.keys() & {"member", "path", "since", "suggested_cosponsors"}:
             render.say(f"\n{count['bill_id'] or render.shorten(count['title'])}", "bold")
         if "member" in count:
             _explain(count["member"])

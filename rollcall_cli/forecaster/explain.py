@@ -6,7 +6,6 @@ import numpy as np
 
 from rollcall_cli.forecaster.ballots import Course
 from rollcall_cli.forecaster.forecast import Forecast
-from rollcall_cli.forecaster.history import DIRECTIONS
 from rollcall_cli.forecaster.leanings import signs_of
 
 # The first entry with a prefix of a feature's name describes it.
@@ -45,16 +44,3 @@ def reasons(made: Forecast, index: int, quadrant: int, column: int) -> list[dict
         totals[reason] = totals.get(reason, 0) + value
     ranked = sorted(totals.items(), key=lambda item: -abs(item[1]))
     return [{"reason": reason, "log_odds": value} for reason, value in ranked if abs(value) > _NEGLIGIBLE]
-
-
-def likest_break(made: Forecast, index: int, quadrant: int, column: int) -> int | None:
-    """Return the earlier roll call, most like this one, on which a member left their party; None if there is none."""
-    history, group = made.evidence.history, made.evidence.group[index, column]
-    if (wings := made.leanings.wings.get(history.leaders[made.evidence.rows[index], group])) is None:
-        return None
-    broke = np.abs(history.residual[wings.rows, column]) > 0.6
-    # Crossing to the other party and holding out against both are different habits.
-    opposed = DIRECTIONS[:, 0] != DIRECTIONS[:, 1]
-    same = opposed[history.quadrant[wings.rows]] == opposed[quadrant]
-    likeness = wings.likeness[index] * broke * np.where(same, 1, 0.2)
-    return int(wings.rows[likeness.argmax()]) if likeness.any() else None

@@ -13,6 +13,7 @@ import polars as pl
 from scipy import special
 
 from rollcall_cli.data.blocs import GOVERNING, OPPOSITION
+from rollcall_cli.data.direction import FOR_THE_BILL
 from rollcall_cli.data.vocabulary import DRAFT_ID
 from rollcall_cli.forecaster.evidence import Evidence
 from rollcall_cli.forecaster.history import DIRECTIONS, QUADRANTS
@@ -183,7 +184,16 @@ class Unscheduled:
         """By member, the log odds that signing adds to a yea. The floor seldom shows signers against their party."""
         view = self.evidence.view
         signed = view.cosponsored[row] | (np.arange(view.members.height) == view.sponsor[row])
-        return self.settings.signers_loyalty * signed * (not premise.scheduled and self.evidence.uses("sponsors"))
+        if premise.scheduled:
+            # The trees know what signing is worth on the floor, unless no earlier signature had a date to learn from.
+            unlearned = view.agenda["motion"][row] in (*FOR_THE_BILL, "other") and not self._has_dated_signers
+            signed = view.cosponsored[row] & unlearned
+        return self.settings.signers_loyalty * signed * self.evidence.uses("sponsors")
+
+    @cached_property
+    def _has_dated_signers(self) -> bool:
+        view = self.evidence.view
+        return bool(view.cosponsored[: view.n_train].any())
 
     def clues(self, row: int, premise: Premise) -> Clues:
         view, uses = self.evidence.view, self.evidence.uses

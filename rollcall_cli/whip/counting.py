@@ -1,7 +1,7 @@
 """One forecast vote, and its whip count for whatever the user knows."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from math import fsum
 from typing import Any
 
@@ -16,6 +16,7 @@ from rollcall_cli.forecaster import explain
 from rollcall_cli.forecaster.forecast import Forecast
 from rollcall_cli.forecaster.joint import Count, Given, JointModel
 from rollcall_cli.whip import calls, similar
+from rollcall_cli.whip.reasons import Reasons
 
 _IN_DOUBT = 0.4  # how far from even odds a swing member may be
 _FAR = 0.05  # of the members: how many other votes the pins must move before the user is told
@@ -47,6 +48,7 @@ class ForecasterCount:
     seated: pl.DataFrame  # in the order of the view's members
     about: dict[str, Any]  # the keys of the result that describe the vote
     precedents: pl.DataFrame
+    reasons: Reasons
     _unpinned: dict[tuple[frozenset[tuple[str, str]], bool], np.ndarray] = field(default_factory=dict, init=False)
 
     @property
@@ -71,8 +73,13 @@ class ForecasterCount:
         return {party: np.array(places) for party, places in ordered.rows()}
 
     @cached_property
-    def _reasons(self) -> calls.Reasons:
-        return calls.reasons_for(self.made, self.index)
+    def _columns(self) -> list[int]:
+        """By place, the member's column in the view."""
+        return np.flatnonzero(self.made.evidence.seated[self.index]).tolist()
+
+    @cached_property
+    def reason(self) -> calls.Why:
+        return cache(lambda place, toward_yea: self.reasons.of(self._columns[place], toward_yea))
 
     def _given(self, told: Told) -> Given:
         given = Given.nothing(len(self._view.parties), len(self._members))
@@ -100,7 +107,7 @@ class ForecasterCount:
             members[self._places[member]] |= {"pinned": True, "pin": pin}
         doubt = np.abs(chances[:, YEA] / np.maximum(chances[:, YEA] + chances[:, NAY], 1e-12) - 0.5)
         swing = counted[np.argsort(doubt[counted], kind="stable")]
-        to_call = calls.calls(members, self._benches, count, dict(told.positions), self._reasons, top)
+        to_call = calls.calls(members, self._benches, count, dict(told.positions), self.reason, top)
         defectors = (member for party in to_call if party["line"] != "split" for member in party["members"])
         result = self.about | {
             "positions": dict(told.positions),
@@ -125,7 +132,7 @@ class ForecasterCount:
             "notes": [*self._of_pins(told, count), *self.about["notes"]],
         }
         if place is not None:
-            column = int(np.flatnonzero(self.made.evidence.seated[self.index])[place])
+            column = self._columns[place]
             peers = chances[self.joint.group == self.joint.group[place]].sum(axis=0)
             result["member"] = members[place] | {
                 "side_support": float(peers[YEA] / max(peers[YEA] + peers[NAY], 1e-12)),

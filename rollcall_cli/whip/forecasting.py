@@ -30,11 +30,13 @@ from rollcall_cli.stages.plan import Plan
 from rollcall_cli.whip import ledger
 from rollcall_cli.whip.assuming import Assumption, assumption_for, scheduled_bills
 from rollcall_cli.whip.caveats import cautions, caveats, of_sides
+from rollcall_cli.whip.cosponsors import cosponsors_before
 from rollcall_cli.whip.counting import ForecasterCount, check_told
 from rollcall_cli.whip.drafting import Drafter, Upcoming
 from rollcall_cli.whip.other_models import FORECASTER, ModelCount, OtherModel, model_of
 from rollcall_cli.whip.progress import BillRecords, Progress
 from rollcall_cli.whip.prospects import as_draft
+from rollcall_cli.whip.reasons import Reasons, Records
 from rollcall_cli.whip.request import Question
 from rollcall_cli.whip.seating import Roster, caucuses
 from rollcall_cli.whip.similar import results_of, similar_bills
@@ -148,7 +150,7 @@ class Counter:
         prospects = self.prospects.of_drafts([as_draft(vote.upcoming, self.view.period.chamber) for vote in votes])
         for vote, prospect in zip(votes, prospects, strict=True):
             vote.prospect = prospect
-        drafts, rosters = [vote.upcoming.rollcall for vote in votes], [vote.seated for vote in votes]
+        drafts, rosters = [self._with_undated_signers(vote) for vote in votes], [vote.seated for vote in votes]
         view = with_upcoming(self.view, self.corpus, drafts, rosters)
         if self._other:
             chances, trained = self._other.forecast(view, drafts, rosters)
@@ -159,19 +161,27 @@ class Counter:
             return
         fit = load_trained(self.trained)[1]
         made = forecast(upcoming_inputs(view, self._stages), fit, part(fit.arrays, "memory"))
+        records = Records(made.evidence.history, self.corpus)
         for index, vote in enumerate(votes):
-            vote.forecast = self._by_forecaster(vote, made, index)
+            vote.forecast = self._by_forecaster(vote, made, index, records)
 
-    def _by_forecaster(self, vote: Vote, made: Forecast, index: int) -> ForecasterCount:
+    def _with_undated_signers(self, vote: Vote) -> dict[str, Any]:
+        """Where no signature has a date, a past vote cannot use them. Today they are known, as a user's own are."""
+        rollcall = vote.upcoming.rollcall
+        if self.date or not vote.bill_id or self.view.cosponsored.any():
+            return rollcall
+        signed = cosponsors_before(self.corpus, None).filter(bill_id=vote.bill_id).collect()["member_id"]
+        return rollcall | {"cosponsors": [*rollcall["cosponsors"], *signed]}
+
+    def _by_forecaster(self, vote: Vote, made: Forecast, index: int, records: Records) -> ForecasterCount:
         view, row, premise = made.evidence.view, int(made.evidence.rows[index]), vote.assumption.premise
         seated = _seated(vote, view, row, made.evidence.has_record[index])
         joint = _in_the_room(made.joint(index, premise), seated["member_id"], vote.roster)
         precedents = similar_bills(made.evidence, row, self._results)
         notes = [*of_sides(made.unscheduled, row, premise), *fallbacks(made.evidence.inputs, self._stages, row)]
         about = self._describe(vote, view, row, seated, self._chain.outcomes["train"], notes)
-        return ForecasterCount(
-            made, index, joint, seated, about | {"similar": precedents.drop("row").to_dicts()}, precedents
-        )
+        about |= {"similar": precedents.drop("row").to_dicts()}
+        return ForecasterCount(made, index, joint, seated, about, precedents, Reasons(records, row))
 
     def _describe(
         self, vote: Vote, view: View, row: int, seated: pl.DataFrame, trained: Outcome, notes: Sequence[str] = ()

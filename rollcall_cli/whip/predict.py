@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from rollcall_cli.stages.common.prospects import load_prospects
 from rollcall_cli.stages.common.upcoming_inputs import TABLES
 from rollcall_cli.stages.plan import Plan
 from rollcall_cli.whip import ledger, request
+from rollcall_cli.whip.changes import Earlier
 from rollcall_cli.whip.entered import ask_with_entries
 from rollcall_cli.whip.entries import Store
 from rollcall_cli.whip.other_models import FORECASTER, model_of, with_training_options
@@ -98,6 +100,8 @@ class Predictor:
         use_board: bool,
         goal: Goal | None = None,
         sheet: PathLike | None = None,
+        since: dt.date | str | None = None,
+        suggest_cosponsors: bool = False,
     ) -> list[dict[str, Any]]:
         """Return the count of the question, or of each row of `file`. Everything is checked before any training."""
         reporter = self._reporter
@@ -111,7 +115,9 @@ class Predictor:
         if codes and pins is None and not kept:
             reporter.warn("--codes had no effect: there is no --pin.")
         seating = read_seating(roster, committee, reporter)
-        session = self._session(workspace, plan, request.parse_day(date) if date else None)
+        day = request.parse_day(date) if date else None
+        then = _day_before(since, day) if since else None
+        session = self._session(workspace, plan, day)
         store = Store(workspace.root)
         try:
             entered = [ask_with_entries(session, store, each, seating, use_board=use_board) for each in questions]
@@ -127,11 +133,20 @@ class Predictor:
         if kept:
             told = [_with_sheet(told[0], kept, session, asked[0], codes)]
         told = [each.use(known) for each, known in zip(entered, told, strict=True)]
+        earlier = []
+        if then:
+            past = self._earlier._session(workspace, plan, then)
+            pairs = zip(questions, asked, strict=True)
+            earlier = [Earlier.ask(past, then, store, put, now, seating, use_board) for put, now in pairs]
         counts = [session.count(each, known, member, top) for each, known in zip(asked, told, strict=True)]
         counts = [each.marked(count) for each, count in zip(entered, counts, strict=True)]
-        if goal:
-            for each, known, count in zip(asked, told, counts, strict=True):
-                count |= session.path(each, known, count, goal)
+        for index, count in enumerate(counts):
+            if goal:
+                count |= session.path(asked[index], told[index], count, goal)
+            if suggest_cosponsors:
+                count["suggested_cosponsors"] = session.to_cosponsor(asked[index], count, top)
+            if earlier:
+                count["since"] = earlier[index].changes(session, entered[index], told[index], count)
         if kept:
             counts[0]["sheet"] = kept.refresh(counts[0]["members"])
         if html:
@@ -205,6 +220,11 @@ class Predictor:
             "damaged": list(map(str, damaged)),
         }
 
+    @cached_property
+    def _earlier(self) -> "Predictor":
+        """It keeps the session of the day that counts are compared with."""
+        return Predictor(self._reporter)
+
     def _session(self, workspace: Workspace, plan: Plan, date: dt.date | None) -> Session:
         if model_of(plan) != FORECASTER:
             plan = with_training_options(plan, workspace, self._reporter)
@@ -228,6 +248,13 @@ def _check_one_or_many(question: request.Question, file: Table | None, html: Pat
         raise UsageError("--file describes each bill in its own row. Leave the other options that describe one out.")
     if file is not None and html:
         raise UsageError("--html is a page for one bill. For a page of many, use `rollcall upcoming --schedule`.")
+
+
+def _day_before(since: dt.date | str, day: dt.date | None) -> dt.date:
+    then = request.parse_day(since, "--since")
+    if then > (day or ledger.now().date()):
+        raise UsageError(f"--since {then} is after {'--date' if day else 'today'}. Give an earlier day.")
+    return then
 
 
 def _open_sheet(sheet: PathLike | None, file: Table | None, html: PathLike | None, reporter: Reporter) -> Sheet | None:

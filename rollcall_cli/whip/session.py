@@ -9,6 +9,7 @@ from typing import Any
 
 import polars as pl
 
+from rollcall_cli.data.direction import FOR_THE_BILL
 from rollcall_cli.data.known import Told
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.fetch.plan import congress_on
@@ -17,8 +18,10 @@ from rollcall_cli.progress import Reporter
 from rollcall_cli.report.sentence import headline
 from rollcall_cli.stages.plan import Plan
 from rollcall_cli.whip import committees, ledger, pins, rosters
+from rollcall_cli.whip.cosponsors import suggest
 from rollcall_cli.whip.forecasting import Counter, Vote
 from rollcall_cli.whip.naming import Names, party_named
+from rollcall_cli.whip.other_models import FORECASTER
 from rollcall_cli.whip.path import Goal, find_path
 from rollcall_cli.whip.prospects import with_prospects
 from rollcall_cli.whip.request import Question
@@ -119,14 +122,15 @@ class Session:
             room = self._room(seating, vote.day)
             vote = self.counter.prepare(put, room.roster)
         voters, parties = frozenset(vote.seated["member_id"]), vote.seated["party"].unique().sort().to_list()
-        return Asked(question, vote, room, voters, parties, self._idle(question))
+        return Asked(question, vote, room, voters, parties, self._idle(question, vote.motion))
 
-    def _idle(self, question: Question) -> list[str]:
+    def _idle(self, question: Question, motion: str) -> list[str]:
         """The model can use only the kinds of fact that its training votes had."""
         view, agenda = self.counter.view, self.counter.view.agenda
+        signing_counts = self.counter.model == FORECASTER and motion in (*FOR_THE_BILL, "other")
         learned = {
             "sponsor": question.sponsor and (view.sponsor >= 0).any(),
-            "cosponsors": question.cosponsors and view.cosponsored.any(),
+            "cosponsors": question.cosponsors and (view.cosponsored.any() or signing_counts),
             "mover": question.mover and (view.mover >= 0).any(),
             "text": question.text and agenda.select((pl.col("text").str.len_bytes() > 0).any()).item(),
         }
@@ -184,6 +188,13 @@ class Session:
     ) -> dict[str, Any]:
         """Return the keys `goal`, `path` and `path_note`, for the count that `told` gave."""
         return find_path(count, told, goal, partial(self.counter.p_pass, asked.vote), longest)
+
+    def to_cosponsor(self, asked: Asked, count: Mapping[str, Any], top: int) -> list[dict[str, Any]]:
+        """Return whom to ask to cosponsor, the likeliest to sign first."""
+        found = suggest(self.counter.corpus, self.counter.date, asked.vote.upcoming, count["members"])
+        if found is None:
+            self._reporter.warn("Nobody is suggested as a cosponsor: the record shows no earlier cosponsors.")
+        return (found or [])[:top]
 
     def save(self, counts: Sequence[dict[str, Any]], told: Sequence[Told]) -> None:
         prospects, ingest = self.counter.prospects, self.counter.ingest
