@@ -3,6 +3,7 @@
 import datetime as dt
 import re
 import shutil
+from dataclasses import replace
 
 import polars as pl
 import pytest
@@ -10,6 +11,8 @@ import pytest
 from rollcall_cli import Project
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.sample import SAMPLE_DIR
+from rollcall_cli.stages.common.loading import load_corpus
+from rollcall_cli.whip import forecasting
 from rollcall_cli.whip.reasons import quoted
 
 SIGNED = pl.read_csv(SAMPLE_DIR / "cosponsors.csv", try_parse_dates=True)
@@ -100,9 +103,10 @@ def test_a_title_is_shortened_by_its_formula():
     assert quoted("Cats &amp; Dogs") == "“Cats & Dogs”"
 
 
-def test_a_signer_counts_where_no_signature_has_a_date(tmp_path):
-    source = shutil.copytree(SAMPLE_DIR, tmp_path / "source")
-    SIGNED.with_columns(joined=None).write_csv(source / "cosponsors.csv")
+def test_a_signer_counts_where_no_signature_has_a_date(tmp_path, monkeypatch):
+    source = shutil.copytree(SAMPLE_DIR, tmp_path / "source", ignore=shutil.ignore_patterns("cosponsors.csv"))
+    undated = SIGNED.lazy().with_columns(joined=pl.lit(None, pl.Date), withdrawn=pl.lit(None, pl.Date))
+    monkeypatch.setattr(forecasting, "load_corpus", lambda ingest: replace(load_corpus(ingest), cosponsors=undated))
     (project := Project(tmp_path / "workspace")).ingest(source)
     asked = {"title": "To repeal regulations on coal plants", "sponsor": "M01", "assume": "scheduled"}
     doubter = min(project.predict(**asked)["members"], key=lambda member: abs(member["p_yea"] - 0.4))
