@@ -174,6 +174,25 @@ class Project:
         """Score the saved forecasts on the roll calls that have come in, with each vote's `top` surprises."""
         return results.TrackRecord(self._predictor.track(self.workspace, top))
 
+    @command
+    def board(
+        self,
+        *,
+        no_browser: bool = False,
+        port: Annotated[int, Meta(ge=1024, le=65535)] | None = None,
+        train_years: int | None = None,
+        settings: Overrides | None = None,
+    ) -> results.RunningBoard:
+        """Serve the whip board to this user's browser, and return at once. It runs until the result's `stop`."""
+        from rollcall_cli.board.board import Board
+        from rollcall_cli.board.server import Server
+
+        self._plan(train_years=train_years, settings=settings)  # A wrong option is refused here, not in the page.
+        server = Server(Board(self.root, {"train_years": train_years, "settings": settings}), port or 0)
+        if not no_browser:
+            server.open_browser()
+        return results.RunningBoard({"url": server.url}, server)
+
     # Getting records
 
     @command

@@ -17,6 +17,8 @@ from rollcall_cli.workspace.engine import Outcome
 if TYPE_CHECKING:
     import polars as pl
 
+    from rollcall_cli.board.server import Server
+
 
 @dataclass(repr=False)
 class Result:
@@ -387,3 +389,22 @@ class TrackRecord(Result):
     @cached_property
     def scores(self) -> pl.DataFrame:
         return _frame(self.summary["scores"], f"kind conditional entries votes coverage {_SCORES}")
+
+
+@dataclass(repr=False)
+class RunningBoard(Result):
+    """A whip board that is being served at `url`. In a `with` block, it stops when the block ends."""
+
+    server: Server
+
+    def wait(self) -> None:
+        self.server.wait()
+
+    def stop(self) -> None:
+        self.server.stop()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.stop()

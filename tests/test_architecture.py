@@ -19,7 +19,7 @@ LAYERS = (
         for name in ("data", "workspace", "text", "graphs", "models", "papers", "forecaster", "evaluation", "report")
     ),
     *({name} for name in ("files", "sources", "fetch", "prospects", "stages", "analysis", "experiments", "whip")),
-    {"results", "arguments", "calls", "project"},
+    {"results", "arguments", "calls", "project", "board"},
     {"cli", "__main__"},
 )
 # These modules of workspace/ describe and remake the artifacts of every stage, so they stand beside stages/.

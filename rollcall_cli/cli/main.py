@@ -22,6 +22,7 @@ from rollcall_cli.workspace.locks import holding
 GROUPS = {
     "Count a vote before it is held": {
         "predict": ("predict", "Count the votes on a bill before they are cast."),
+        "board": ("board", "Keep a whip count in your browser."),
         "upcoming": ("upcoming", "Count the votes on every bill of a schedule."),
         "track": ("track", "Score saved forecasts against the votes since held."),
     },

@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_left
 from collections import Counter
+from collections.abc import Mapping
 from itertools import accumulate
 from statistics import fmean
 from typing import Any
@@ -15,7 +16,7 @@ Member = dict[str, Any]
 
 # By the least chance of a yea, given a yea or a nay.
 _STANCES = ((0.85, "yea"), (0.6, "lean-yea"), (0.4, "toss-up"), (0.15, "lean-nay"), (0, "nay"))
-_LABELS = {
+STANCE_LABELS = {
     "yea": "Likely yea",
     "lean-yea": "Leans yea",
     "toss-up": "Toss-up",
@@ -29,25 +30,30 @@ _TAIL = 0.002  # of the tally's probability, left off each end of its chart
 _FEWEST_BARS, _MOST_BARS = 12, 60
 
 
-def whip_page(forecast: dict[str, Any]) -> str:
-    """Render what `predict --json` prints."""
+def whip_page(forecast: dict[str, Any], entered: Mapping[str, Mapping[str, str]] | None = None) -> str:
+    """Render what `predict --json` prints. `entered` has the owners and notes to publish, by member."""
     members = [member | {"stance": stance(member)} for member in forecast["members"]]
-    by_party: dict[str, list[Member]] = {}
-    for member in sorted(members, key=_lean, reverse=True):
-        by_party.setdefault(member["party"], []).append(member)
-    # The keenest party sits on the left, so that the undecided of both sides meet in the middle.
-    benches = dict(sorted(by_party.items(), key=lambda bench: -fmean(map(_lean, bench[1]))))
+    benches = benches_of(members)
     stances = Counter(member["stance"] for member in members)
     return render_page(
         "whip.html",
         forecast=forecast,
+        entered=entered or {},
         members=sorted(members, key=lambda member: -member["p_yea"]),
         colors=party_colors(sorted(benches, key=lambda party: (-len(benches[party]), party))),
-        labels=_LABELS,
-        legend=[(name, label, stances[name]) for name, label in _LABELS.items() if stances[name]],
-        chart=_seat_chart(benches),
+        labels=STANCE_LABELS,
+        legend=[(name, label, stances[name]) for name, label in STANCE_LABELS.items() if stances[name]],
+        chart=seat_chart(benches),
         tally=_tally_chart(forecast["tally"], forecast["votes_needed"], forecast["interval"]),
     )
+
+
+def benches_of(members: list[Member]) -> dict[str, list[Member]]:
+    """Seat the keenest party on the left, so that the undecided of both sides meet in the middle."""
+    by_party: dict[str, list[Member]] = {}
+    for member in sorted(members, key=_lean, reverse=True):
+        by_party.setdefault(member["party"], []).append(member)
+    return dict(sorted(by_party.items(), key=lambda bench: -fmean(map(_lean, bench[1]))))
 
 
 def stance(member: Member) -> str:
@@ -61,7 +67,7 @@ def _lean(member: Member) -> float:
     return member["p_yea"] / voting if voting > 0 else 0.5
 
 
-def _seat_chart(benches: dict[str, list[Member]]) -> dict[str, Any]:
+def seat_chart(benches: dict[str, list[Member]]) -> dict[str, Any]:
     members = [member for bench in benches.values() for member in bench]
     seats, width = hemicycle(len(members))
     rims, before = [], 0

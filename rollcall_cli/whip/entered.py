@@ -13,6 +13,8 @@ from rollcall_cli.whip.other_models import FORECASTER
 from rollcall_cli.whip.request import Question
 from rollcall_cli.whip.session import Asked, Seating, Session
 
+_OF_THE_QUESTION = ("motion", "assume", "idea_of")
+
 
 @dataclass
 class Entered:
@@ -59,7 +61,7 @@ class Entered:
         try:
             check_told(replace(told, positions={party: line}), self.asked.vote.seated)
         except RollcallError:
-            self.notes.append(f"Caution: the position entered for {party} is left out, as its members' contradict it.")
+            self.notes.append(f"Caution: the position entered for {party} is left out, as its members go against it.")
             return False
         return True
 
@@ -71,12 +73,14 @@ def ask_with_entries(
     is_rewritten = bool(question.title or question.text)
     saved = store.draft(question.bill or "")
     if saved and (draft := saved.draft):
+        # A sponsor who has since left the chamber cannot be named.
+        sponsor = draft.sponsor if draft.sponsor in session.room(seating).roster.members["member_id"] else None
         question = replace(
             question,
             bill=None,
             title=question.title or draft.title,
             text=question.text or draft.text or None,
-            sponsor=question.sponsor or draft.sponsor or None,
+            sponsor=question.sponsor or sponsor,
         )
     asked, counter = session.ask(question, seating), session.counter
     bill = saved.bill if saved else asked.vote.bill_id
@@ -89,7 +93,9 @@ def ask_with_entries(
         note = "The board's entries are not used: they are for the forecaster's count of this bill on the floor."
         return Entered(asked, notes=[note])
     of_vote = entries.standing("vote", counter.date).get("", {})
-    settings: dict[str, Any] = {name: value for name, value in of_vote.items() if getattr(question, name) is None}
+    settings: dict[str, Any] = {
+        name: of_vote[name] for name in _OF_THE_QUESTION if name in of_vote and getattr(question, name) is None
+    }
     if settings.get("idea_of") not in asked.parties:
         settings.pop("idea_of", None)
     return Entered(session.ask(replace(question, **settings), seating), entries, counter.date, settings)

@@ -39,6 +39,7 @@ _FIELDS: dict[tuple[About, str], Sequence[str] | None] = {
     ("vote", "motion"): ON_THE_BILL,
     ("vote", "assume"): ASSUMPTIONS,
     ("vote", "idea_of"): None,
+    ("vote", "goal"): ("pass", "defeat"),
 }
 
 
@@ -111,11 +112,13 @@ class Entries(msgspec.Struct, kw_only=True):
         filled = {key: {field: value for field, value in fields.items() if value} for key, fields in found.items()}
         return {key: fields for key, fields in filled.items() if fields}
 
-    def next_undo(self) -> int | None:
-        """Return the place of the latest change that is neither an undo nor undone."""
+    def in_force(self) -> dict[int, Change]:
+        """Return the changes that are neither an undo nor undone, by their place."""
         undone = {change.undoes for change in self.changes}
-        live = (place for place, change in enumerate(self.changes) if change.undoes is None and place not in undone)
-        return max(live, default=None)
+        return {at: change for at, change in enumerate(self.changes) if change.undoes is None and at not in undone}
+
+    def next_undo(self) -> int | None:
+        return max(self.in_force(), default=None)
 
     def enter(self, edits: Sequence[Edit]) -> None:
         """Add the edits as one change, and watch the bill. Those that change nothing are left out."""

@@ -26,7 +26,8 @@ OPTIONS = {
 }
 RULE = ("--model", "party-rule", "--windows", 1)
 # The cheapest call of each command on the demo's workspace. The others' own tests read their JSON.
-CALLS = {name: () for name in COMMANDS if name not in ("fetch", "predict", "upcoming", "topics", "classify")} | {
+TESTED_ELSEWHERE = ("fetch", "predict", "board", "upcoming", "topics", "classify")
+CALLS = {name: () for name in COMMANDS if name not in TESTED_ELSEWHERE} | {
     "ingest": (SAMPLE_DIR,),
     "train": ("--encoder", "learned"),
     "backtest": RULE,
@@ -106,7 +107,10 @@ def test_a_wrong_call_ends_with_2(cli, name):
     assert not result.stdout and "Error: No such option" in result.stderr
 
 
-@pytest.mark.parametrize("name", [name for name in COMMANDS if name not in ("demo", "fetch", "ingest", "status", "gc")])
+NEED_NO_CORPUS = ("demo", "fetch", "ingest", "status", "gc", "board")
+
+
+@pytest.mark.parametrize("name", [name for name in COMMANDS if name not in NEED_NO_CORPUS])
 def test_a_missing_corpus_ends_with_1_and_leaves_nothing_behind(cli, name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     result = cli(name, *(CALLS | {"predict": ("--title", "Tax")}).get(name, ()), "--json", status=1)
