@@ -57,3 +57,6 @@ class RecordingReporter(Reporter):
 
     def track(self, items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
         return self.shown.track(items, description, total)
+
+    def checkpoint(self) -> None:
+        self.shown.checkpoint()

@@ -20,6 +20,9 @@ class Reporter:
         """Yield the items, showing how far the work has come."""
         yield from items
 
+    def checkpoint(self) -> None:
+        """Mark a place between two steps of long work, where a subclass may raise to give the work up."""
+
 
 class Printer(Reporter):
     """Plain lines on stderr, for a `Project` that was asked to be verbose."""

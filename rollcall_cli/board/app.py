@@ -120,6 +120,19 @@ def _add_routes(app: Flask, board: Board) -> None:
         board.watch(*_bill(), watched=_body(bool))
         return _json({})
 
+    @app.get("/api/path")
+    def path() -> Response:
+        return _json(board.path(*_bill()))
+
+    @app.post("/api/sheet")
+    def import_sheet() -> Response:
+        imported = board.import_sheet(*_bill(), request.get_data(), request.args["name"])
+        return _json(board.bill(*_bill()) | {"imported": imported})
+
+    @app.get("/api/sheet")
+    def export_sheet() -> Response:
+        return _download(board.export_sheet(*_bill(), as_workbook=request.args["format"] == "xlsx"))
+
     @app.get("/api/member")
     def member() -> Response:
         return _json(board.member(*_bill(), request.args["member"]))

@@ -12,6 +12,7 @@ import polars as pl
 
 from rollcall_cli.analysis.lookup.bills import bills_with_prospects
 from rollcall_cli.board import views
+from rollcall_cli.board.importing import edits_in_sheet
 from rollcall_cli.board.wording import without_flags
 from rollcall_cli.data.periods import choose_chamber
 from rollcall_cli.errors import RollcallError, own_errors
@@ -25,6 +26,7 @@ from rollcall_cli.stages.common.prospects import load_prospects
 from rollcall_cli.stages.common.provenance import is_sample
 from rollcall_cli.whip import ledger
 from rollcall_cli.whip.entries import Draft, Edit, Entries, Reading, Store
+from rollcall_cli.whip.sheet import new_sheet
 from rollcall_cli.workspace.engine import require
 from rollcall_cli.workspace.locks import holding
 from rollcall_cli.workspace.workspace import Workspace, default_root
@@ -37,10 +39,20 @@ _TITLE_WIDTH = 150  # characters of a draft's text that stand in for a missing t
 _SAME_YEAS = 0.001  # A count that differs from the last by less than this differs only by rounding.
 
 
+class _GivingWayError(Exception):
+    """The search for a path has stopped, so that a redraw need not wait for it."""
+
+
 class Progress(Reporter):
     """Keeps the latest step of the work, which the page asks for while it waits."""
 
-    doing = ""
+    def __init__(self) -> None:
+        self.doing = ""
+        self.waiting: set[int] = set()  # the threads that are waiting for the models
+
+    def checkpoint(self) -> None:
+        if self.waiting:
+            raise _GivingWayError
 
     def note(self, message: str) -> None:
         self.doing = without_flags(message)
@@ -126,6 +138,26 @@ class Board:
         with self._changing(chamber, bill) as entries:
             entries.watched = watched
 
+    def path(self, chamber: str, bill: str) -> Summary | None:
+        """Return the path to the bill's goal, or None if it gave way to other work and should be asked for again."""
+        with self._working(is_urgent=False), suppress(_GivingWayError):
+            goal = self.store.read(chamber, bill).standing("vote").get("", {}).get("goal", "pass")
+            return views.path(self._predict(chamber, bill, goal=goal))
+        return None
+
+    def import_sheet(self, chamber: str, bill: str, data: bytes, name: str) -> Summary:
+        """Enter a sheet as one change. Return how many members it changed, and who was left out."""
+        edits, left_out = edits_in_sheet(data, name, self._predict(chamber, bill)["members"])
+        with self._changing(chamber, bill) as entries:
+            before = len(entries.changes)
+            entries.enter(edits)
+        changed = {edit.id for change in entries.changes[before:] for edit in change.edits}
+        return {"members": len(changed), "left_out": left_out}
+
+    def export_sheet(self, chamber: str, bill: str, *, as_workbook: bool) -> bytes:
+        count, entries = self._recount(chamber, bill)
+        return new_sheet(count["members"], entries.standing("member"), ".xlsx" if as_workbook else ".csv")
+
     def member(self, chamber: str, bill: str, member_id: str) -> Summary:
         count, record = self._predict(chamber, bill, member=member_id), None
         with self._working(), suppress(RollcallError):  # A newcomer has no record.
@@ -182,9 +214,12 @@ class Board:
         return self._loaded[1]
 
     @contextmanager
-    def _working(self) -> Iterator[None]:
+    def _working(self, *, is_urgent: bool = True) -> Iterator[None]:
         """Let one thread at a time use the models, and keep `gc` out only for that long."""
+        if is_urgent:
+            self.progress.waiting.add(threading.get_ident())
         with self._lock, own_errors(), holding():
+            self.progress.waiting.discard(threading.get_ident())
             try:
                 yield
             finally:

@@ -101,6 +101,11 @@ def found_bill(found: Row) -> Row:
     }
 
 
+def path(count: Row) -> Row:
+    steps = [step | {"chance": sentence.chance(step["p_pass"])} for step in count["path"]]
+    return {"goal": count["goal"], "steps": steps, "note": count["path_note"]}
+
+
 def member(explained: Row, record: Row | None, everything: Sequence[Entries]) -> Row:
     """Return a member's record, given what `predict` and `member` say of them."""
     member_id = explained["member_id"]

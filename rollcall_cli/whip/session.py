@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -187,7 +187,12 @@ class Session:
         self, asked: Asked, told: Told, count: Mapping[str, Any], goal: Goal, longest: int | None = None
     ) -> dict[str, Any]:
         """Return the keys `goal`, `path` and `path_note`, for the count that `told` gave."""
-        return find_path(count, told, goal, partial(self.counter.p_pass, asked.vote), longest)
+
+        def p_pass_if(known: Told) -> float:
+            self._reporter.checkpoint()
+            return self.counter.p_pass(asked.vote, known)
+
+        return find_path(count, told, goal, p_pass_if, longest)
 
     def to_cosponsor(self, asked: Asked, count: Mapping[str, Any], top: int) -> list[dict[str, Any]]:
         """Return whom to ask to cosponsor, the likeliest to sign first."""

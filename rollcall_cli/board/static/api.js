@@ -27,7 +27,7 @@ function send(path, query, body) {
 
 async function request(path, query, body) {
   const call = { started: Date.now() };
-  waiting.add(call);
+  if (path !== "path") waiting.add(call); // A path shows its own progress.
   try {
     const response = await send(path, query, body).catch(() => {
       throw new Error("The board has stopped. Start it again in your terminal; all that it confirmed is kept.");

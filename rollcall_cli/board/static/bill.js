@@ -1,9 +1,11 @@
 // A bill's page.
 
-import { api, download, tell, warn } from "./api.js";
+import { actions } from "./actions.js";
+import { api, warn } from "./api.js";
+import { callList, path } from "./calls.js";
 import { Campaign, Field } from "./campaign.js";
 import { countOverTime, mark, seatingChart, tallyBar } from "./charts.js";
-import { button, capitalized, fill, fullDay, h, labelled, openDialog, plural, redraw, select, time } from "./dom.js";
+import { button, capitalized, fill, fullDay, h, labelled, plural, redraw, select, time } from "./dom.js";
 import { memberDialog } from "./member.js";
 import { memberTable } from "./members.js";
 
@@ -20,25 +22,31 @@ export async function billPage(chamber, bill) {
     campaign.follow((view) => redraw(element, draw(view)));
     return element;
   };
-  const calls = h("h2", { tabindex: -1 }, "Who to call");
+  const section = (title, ...children) => h("section.ruled", {}, h("h2", {}, title), children);
+  const goal = voteField(campaign, "goal", [["", "Pass it"], ["defeat", "Defeat it"]]);
+  const skip = button("Skip the table", () => goal.focus(), { class: "skip" });
+  const calls = live("div.calls", (view) => callList(view, campaign, openMember), { id: "calls" });
+  const overTime = live("div", (view) => countOverTime(view.counts));
   const content = [
     live("header.story", story),
     actions(campaign),
     live("section.scoreboard", scoreboard, { "aria-label": "The tally" }),
     h(
-      "div.floor", {},
-      h("section", {}, h("h2", {}, "The floor"), seatingChart(campaign, openMember), live("div", legend), parties(campaign)),
-      h("section", {}, h("h2", {}, "The members"), button("Skip the table", () => calls.focus(), { class: "skip" }),
-        memberTable(campaign, openMember)),
+      "div.columns.floor", {},
+      section("The floor", seatingChart(campaign, openMember), live("div", legend), parties(campaign)),
+      section("The members", skip, memberTable(campaign, openMember)),
     ),
-    h("section.ruled", {}, calls, live("div.calls", (view) => callList(view, campaign, openMember), { id: "calls" })),
     h(
-      "div.pair", {},
-      h("section.ruled", {}, h("h2", {}, "The count over time"), h("p.note", {}, "Expected yeas, with the 90% range."),
-        live("div", (view) => countOverTime(view.counts))),
-      h("section.ruled", {}, h("h2", {}, "History"), history(campaign)),
+      "div.columns", {},
+      section("The path", h("div.goal", {}, labelled("Your goal", goal)), path(campaign, openMember)),
+      section("Who to call", calls),
     ),
-    h("section.ruled", {}, h("h2", {}, "How this is counted"), assumptions(campaign), live("div", method)),
+    h(
+      "div.columns", {},
+      section("The count over time", h("p.note", {}, "Expected yeas, with the 90% range."), overTime),
+      section("History", history(campaign)),
+    ),
+    section("How this is counted", assumptions(campaign), live("div", method)),
     live("datalist", owners, { id: "owners" }),
   ];
   return { content, title: campaign.view.name, strip: strip(campaign), refresh: () => campaign.refresh() };
@@ -104,21 +112,6 @@ function parties(campaign) {
   return h("ul.parties", {}, rows);
 }
 
-function callList(view, campaign, openMember) {
-  if (!view.calls.length) return h("p.empty", {}, "Nobody is in doubt. Give a member an owner to list them here.");
-  const call = ({ member_id: id, reason }) => {
-    const member = campaign.members.get(id);
-    const name = button(member.name, () => openMember(id), { class: "link", "data-key": id });
-    const place = h("span.soft", {}, ` ${[member.party, member.seat].filter(Boolean).join(" · ")}`);
-    const note = member.note && h("small.own", {}, member.note);
-    return h("li", {}, h("div", {}, name, place, reason && h("small", {}, reason), note), h("span.chance", {}, mark(member), member.chance));
-  };
-  return view.calls.map(({ owner, members }) =>
-    h("section", {}, h("h3", {}, owner || "No owner yet", h("span.soft", {}, ` ${plural(members.length, "call")}`)),
-      h("ul.facts", {}, members.map(call))),
-  );
-}
-
 function history(campaign) {
   const list = h("ol.history", { id: "history", tabindex: 0, "aria-label": "Changes, the latest first" });
   let limit = RECENT_CHANGES;
@@ -167,34 +160,4 @@ function method(view) {
 
 function owners(view) {
   return [...new Set(view.members.map((member) => member.owner))].filter(Boolean).map((value) => h("option", { value }));
-}
-
-function actions(campaign) {
-  const { query } = campaign;
-  const watch = button("", () => {
-    campaign.inTurn(() => api("watch", query, !campaign.view.watched)).then(() => campaign.refresh(), warn);
-  });
-  campaign.follow((view) => fill(watch, view.watched ? "★ Watching" : "☆ Watch"));
-  const save = () =>
-    campaign.inTurn(() => api("track", query, null)).then(() => tell("Saved to your track record."), warn);
-  return h(
-    "div.actions", {}, watch,
-    button("Save to track record", save),
-    button("Publish", () => publishDialog(campaign)),
-  );
-}
-
-function publishDialog(campaign) {
-  const withNotes = h("input", { type: "checkbox" });
-  function publish() {
-    const query = { ...campaign.query, notes: withNotes.checked ? "yes" : "no" };
-    campaign.inTurn(() => download("page", query, `${query.bill}.html`)).then(() => dialog.close(), warn);
-  }
-  const dialog = openDialog(
-    "box", "Publish this count",
-    h("div.stack", {},
-      h("p", {}, "You get one page that works anywhere. It shows every member's chance, and which positions you entered."),
-      h("label.check", {}, withNotes, "Include owners and notes"),
-      button("Download the page", publish, { class: "primary" })),
-  );
 }
