@@ -18,6 +18,8 @@ os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 settings.register_profile("repeatable", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("repeatable")
 
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
 
 @dataclass(frozen=True)
 class Cli:
@@ -124,3 +126,16 @@ def ingested(ingested_original, tmp_path):
 def quick():
     """Flags that train any model briefly and without a download."""
     return ("--encoder", "learned", "--set", "train.epochs=2", "--set", "train.tokens=8", "--set", "ratio.epochs=4")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Skips the test without a browser, unless ROLLCALL_TEST_BROWSER names the one to use."""
+    wanted = os.environ.get("ROLLCALL_TEST_BROWSER")
+    names = [wanted] if wanted else ["chromium", "chromium-browser", "google-chrome"]
+    if not (path := next(filter(None, map(shutil.which, names)), None)):
+        (pytest.fail if wanted else pytest.skip)(f"No browser on PATH: {', '.join(names)}")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=path, args=QUIET)

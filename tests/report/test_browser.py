@@ -1,8 +1,6 @@
 """The pages in a real browser. Skipped without one, unless ROLLCALL_TEST_BROWSER names the one to use."""
 
 import csv
-import os
-import shutil
 
 import pytest
 
@@ -10,20 +8,7 @@ from rollcall_cli import Project
 from rollcall_cli.report.week import week_page
 from rollcall_cli.report.whip import whip_page
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 AWAY = '=Away, "Al"'
-
-
-@pytest.fixture(scope="module")
-def browser():
-    wanted = os.environ.get("ROLLCALL_TEST_BROWSER")
-    names = [wanted] if wanted else ["chromium", "chromium-browser", "google-chrome"]
-    if not (path := next(filter(None, map(shutil.which, names)), None)):
-        (pytest.fail if wanted else pytest.skip)(f"No browser on PATH: {', '.join(names)}")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=path, args=QUIET)
 
 
 @pytest.fixture
