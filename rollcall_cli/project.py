@@ -151,6 +151,7 @@ class Project:
         date: Day | None = None,
         chamber: str | None = None,
         assume: Assumption | None = None,
+        no_board: bool = False,
         roster: Table | None = None,
         top: int = 10,
         html: PathLike | None = None,
@@ -165,7 +166,7 @@ class Project:
         warn_of_ignored(plan.options("train"), plan.values, self.reporter)
         summary = self._predictor.upcoming(
             self.workspace, plan, week=week, schedule=schedule, date=date, chamber=chamber, assume=assume,
-            roster=roster, top=top, html=html, save=save,
+            roster=roster, top=top, html=html, save=save, use_board=not no_board,
         )  # fmt: skip
         return results.Week(summary)
 

@@ -62,6 +62,7 @@ Roster = Annotated[
         rich_help_panel=RARE,
     ),
 ]
+NoBoard = Annotated[bool, Option("--no-board", help="Leave out what was entered on the board.")]
 Save = Annotated[bool, Option("--save", help="Keep the forecast in the ledger, for `rollcall track`.")]
 TrainYears = Annotated[int | None, Option("--train-years", metavar="N", help="Years to train on (default: 4).")]
 Settings = Annotated[

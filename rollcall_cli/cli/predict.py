@@ -150,9 +150,7 @@ def predict(
             rich_help_panel=_KNOWLEDGE,
         ),
     ] = None,
-    no_board: Annotated[
-        bool, Option("--no-board", help="Leave out what was entered on the board.", rich_help_panel=_KNOWLEDGE)
-    ] = False,
+    no_board: flags.NoBoard = False,
     sheet: Annotated[
         Path | None,
         Option(

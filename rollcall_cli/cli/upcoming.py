@@ -39,6 +39,7 @@ def upcoming(
             rich_help_panel=RARE,
         ),
     ] = None,
+    no_board: flags.NoBoard = False,
     roster: flags.Roster = None,
     top: Annotated[int, Option("--top", metavar="N", help="How many members to call, in each party.")] = 10,
     html: Annotated[Path | None, Option("--html", metavar="FILE", help="Also write the week as one page.")] = None,
@@ -56,7 +57,7 @@ def upcoming(
     project = open_project(workspace, quiet)
     result = project.upcoming(
         week=week, schedule=schedule, date=date, chamber=chamber, assume=assume, roster=roster, top=top, html=html,
-        save=save, train_years=train_years, settings=settings, seed=seed, device=device,
+        save=save, train_years=train_years, settings=settings, seed=seed, device=device, no_board=no_board,
     )  # fmt: skip
     if not piped:
         emit(result, _show, json=json)

@@ -171,6 +171,7 @@ class Predictor:
         top: int,
         html: PathLike | None,
         save: bool,
+        use_board: bool,
     ) -> dict[str, Any]:
         """Return the counts of a week's schedule."""
         from rollcall_cli.whip import schedules
@@ -190,13 +191,13 @@ class Predictor:
         seating = read_seating(roster, None, reporter)
         day = request.parse_day(date) if date else as_of(listed)
         session = self._session(workspace, plan.set("split", chamber=listed.chamber), day)
-        summary = forecast_week(session, listed, seating, top)
+        summary = forecast_week(
+            session, listed, seating, Store(workspace.root), use_board=use_board, top=top, save=save
+        )
         if html:
             from rollcall_cli.report.week import week_page
 
             self._write_page(html, week_page(summary))
-        if save:
-            session.save(summary["forecasts"], [Told()] * len(summary["forecasts"]))
         return summary
 
     def track(self, workspace: Workspace, top: int) -> dict[str, Any]:

@@ -16,6 +16,8 @@ from rollcall_cli.stages.common.loading import load_corpus
 from rollcall_cli.stages.common.provenance import is_sample
 from rollcall_cli.whip import ledger
 from rollcall_cli.whip.assuming import FETCHED, saved_schedule
+from rollcall_cli.whip.entered import ask_with_entries
+from rollcall_cli.whip.entries import Store
 from rollcall_cli.whip.schedules import Item, Schedule
 from rollcall_cli.whip.session import Asked, Seating, Session
 from rollcall_cli.workspace.artifact import Artifact
@@ -59,7 +61,9 @@ def as_of(schedule: Schedule) -> dt.date | None:
     return today if schedule.week <= today and monday_of(today) == monday_of(schedule.week) else schedule.week
 
 
-def forecast_week(session: Session, schedule: Schedule, seating: Seating, top: int) -> dict[str, Any]:
+def forecast_week(
+    session: Session, schedule: Schedule, seating: Seating, store: Store, *, use_board: bool, top: int, save: bool
+) -> dict[str, Any]:
     """Return the forecasts, closest vote first, and the items that have none."""
     counter, ready, unmatched = session.counter, [], []
     chamber = counter.view.period.chamber
@@ -73,9 +77,12 @@ def forecast_week(session: Session, schedule: Schedule, seating: Seating, top: i
         if isinstance(asked, str):
             unmatched.append({"item": item.label, "title": item.title, "reason": asked})
         else:
-            ready.append((asked, {"item": item.label, "category": item.category}))
+            entered = ask_with_entries(session, store, asked.question, seating, use_board=use_board)
+            ready.append((entered, entered.use(Told()), {"item": item.label, "category": item.category}))
     # Only now, so that the counter can take all the prepared votes at once.
-    forecasts: list[dict[str, Any]] = [{**session.count(asked, Told(), top=top), **listing} for asked, listing in ready]
+    forecasts = [each.marked(session.count(each.asked, told, top=top)) | listing for each, told, listing in ready]
+    if save:
+        session.save(forecasts, [told for _, told, _ in ready])
     forecasts.sort(key=lambda c: (abs(c["p_pass"] - 0.5), abs(c["expected_yeas"] - c["votes_needed"])))
     by_voice = any(count["motion"] == "suspension" for count in forecasts) and counter.view.period.us_congress
     first = forecasts[0] if forecasts else {}

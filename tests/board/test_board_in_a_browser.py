@@ -106,7 +106,8 @@ def test_a_week_on_the_board(counted, new_tab, tmp_path, monkeypatch):
         saved(page)
         expect(page.locator(".seats rect")).to_have_count(2)
         expect(page.locator("#calls section").first).to_contain_text(re.compile("Field desk.*Bo Bramble"))
-        counted("gc")  # which a board that held the workspace would refuse
+        page.wait_for_selector("#path[aria-busy=false]")
+        counted("gc")  # An idle board does not hold the workspace.
     known = {"positions": {"Harbor": "nay"}, "pins": {"Acorn": "nay", "Bramble": "lean nay"}}
     second = project.predict(BILL, no_board=True, goal="pass", **known)
     assert second.expected_yeas < first.expected_yeas - 3

@@ -100,6 +100,9 @@ def test_predict_reads_the_entries_says_so_and_lets_its_own_options_win(campaign
     assert "uses the board's entries for 3 members, Harbor" in count["notes"][0] and "gone" in count["notes"][1]
     assert_same(project.predict("AB 70", pins={"M01": "yea"}, positions={"Harbor": "split"}), changed)
     assert_same(cli.json("predict", "--bill", "AB 70", "--no-board"), plain)
+    (listed,) = project.upcoming(schedule={"bill": ["AB 70"]}, save=True).to_dict()["forecasts"]
+    assert_same(listed, same)
+    assert ledger.read(cli.workspace)[0][listed["saved"]].positions == {"Harbor": "nay"}
     recommit = project.predict("AB 70", motion="recommit")
     assert recommit.board is None and not recommit.members["pinned"].any() and "not used" in recommit.notes[0]
 
