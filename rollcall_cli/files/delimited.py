@@ -43,7 +43,10 @@ def delimited_grid(data: bytes, name: str, is_header: HeaderTest) -> Grid | None
         layout = (
             Layout(separator, len(rows[at][0]), rows[at][1]) if at >= 0 else Layout(separator, len(rows[index][0]), 0)
         )
-        return _read(data, layout, name)
+        body = _read(data, layout, name)
+        if body.height > _REGULAR_ROWS and body.width > 2 and data[-1:] not in b'\r\n"' and _ends_mid_word(body[:, -1]):
+            raise _cut_off(name, body[LINE][-1])
+        return body
 
     return Grid(name, [row for row, _ in rows], index, recognised, below) if width else None
 
@@ -88,10 +91,22 @@ def _rows(data: bytes, layout: Layout, name: str) -> Iterator[list[object]]:
         [(first, last, row)] = short_lines
         is_footnote = len(row) == 1 and not row[0].isalnum()
         if last == reader.line_num and not is_footnote:
-            raise RollcallError(
-                f"{name}, line {first}: the file ends in the middle of a row. "
-                "Get it again, or add a line break if it is whole."
-            )
+            raise _cut_off(name, first)
+
+
+def _ends_mid_word(cells: pl.Series) -> bool:
+    """Whether the last cell is like no other, but is how a common one begins, as Lab is for Labour."""
+    last = cells[-1] or ""
+    if not last[-1:].isalpha() or (cells == last).sum() > 1:
+        return False
+    rests = cells.filter(cells.str.starts_with(last)).str.strip_prefix(last)
+    return rests.filter(rests.str.contains(r"^\p{L}")).is_duplicated().any()
+
+
+def _cut_off(name: str, line: int) -> RollcallError:
+    return RollcallError(
+        f"{name}, line {line}: the file ends in the middle of a row. Get it again, or add a line break if it is whole."
+    )
 
 
 class _Lines:

@@ -1,22 +1,24 @@
 """Bytes in whatever encoding a person's tools chose, as UTF-8."""
 
+from contextlib import suppress
+
 from rollcall_cli.errors import RollcallError, UsageError
 from rollcall_cli.files.archives import SourceFile
 
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _READ = (*_UNICODE, "cp1252", "gb18030")
 # A table holds too little prose to tell these apart safely, so a file that seems to be in one is refused.
-_REFUSED = ("cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "cp949", "big5hkscs")
+_REFUSED = ("cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp932", "cp949", "big5hkscs")
 _EXCEL_ODDS = 2  # Windows-1252 is what Excel usually writes, so it is taken unless another is this much likelier
-
-
-def as_utf8(file: SourceFile, encoding: str | None = None) -> bytes:
-    return decode(file, encoding)[0]
 
 
 def decode(file: SourceFile, encoding: str | None = None) -> tuple[bytes, str | None]:
     """The file as UTF-8, and the encoding if it had to be guessed."""
     guessed = None
+    if encoding is not None and not file.data.isascii():
+        # One option covers many files. Accents in another encoding are all but never valid UTF-8.
+        with suppress(UnicodeError):
+            return file.data.decode("utf-8-sig").encode(), None
     if encoding is None:
         import chardet
 

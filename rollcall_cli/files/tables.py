@@ -14,7 +14,7 @@ from rollcall_cli.errors import RollcallError
 from rollcall_cli.files.archives import SourceFile, Unpacker
 from rollcall_cli.files.cells import parse_dates, parse_numbers
 from rollcall_cli.files.delimited import delimited_grid
-from rollcall_cli.files.encoding import as_utf8
+from rollcall_cli.files.encoding import decode
 from rollcall_cli.files.headers import LINE, ROWS_SEARCHED, Grid, HeaderTest, find_header
 from rollcall_cli.files.stata_and_r import frames_in, is_stata_or_r
 
@@ -36,7 +36,9 @@ _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _JSON = re.compile(rb'\s*(\[\s*[{\]]|\{\s*")')
 
 
-def read_table(path: Path, *, required: Sequence[str] = (), renames: Renames = lambda _: {}) -> pl.DataFrame:
+def read_table(
+    path: Path, *, required: Sequence[str] = (), renames: Renames = lambda _: {}, encoding: str | None = None
+) -> pl.DataFrame:
     """Read a table as trimmed text, with null for an empty cell.
 
     Columns are named in lower snake case, and `_line` gives each row's place in the file.
@@ -48,7 +50,7 @@ def read_table(path: Path, *, required: Sequence[str] = (), renames: Renames = l
 
     found: list[str] | None = None
     for file in Unpacker().unpack(path):
-        for _, table in tables_in(file, lambda names: bool(required) and fits(names)):
+        for _, table in tables_in(file, lambda names: bool(required) and fits(names), encoding):
             if fits(set(table.columns)):
                 return table.rename(renames(set(table.columns)))
             found = found or [column for column in table.columns if column != LINE]
@@ -65,12 +67,16 @@ def is_binary_table(file: SourceFile) -> bool:
     return file.data.startswith((_PARQUET, *_WORKBOOKS)) or is_stata_or_r(file.data)
 
 
-def tables_in(file: SourceFile, is_header: HeaderTest) -> Iterator[tuple[str, pl.DataFrame]]:
+def tables_in(
+    file: SourceFile, is_header: HeaderTest, encoding: str | None = None
+) -> Iterator[tuple[str, pl.DataFrame]]:
     """Each table in a file, with its name."""
-    return ((grid.name, grid.table()) for grid in grids_in(file, is_header))
+    return ((grid.name, grid.table()) for grid in grids_in(file, is_header, encoding))
 
 
-def grids_in(file: SourceFile, is_header: HeaderTest, *, decoded: bool = False) -> Iterator[Grid]:
+def grids_in(
+    file: SourceFile, is_header: HeaderTest, encoding: str | None = None, *, decoded: bool = False
+) -> Iterator[Grid]:
     """`decoded` says that text is UTF-8 already."""
     if file.data.startswith(_PARQUET):
         yield _parquet(file)
@@ -78,7 +84,7 @@ def grids_in(file: SourceFile, is_header: HeaderTest, *, decoded: bool = False) 
         yield from _sheets(file, is_header)
     elif is_stata_or_r(file.data):
         yield from (_frame(frame, name) for name, frame in frames_in(file))
-    elif _JSON.match(data := file.data if decoded else as_utf8(file)):
+    elif _JSON.match(data := file.data if decoded else decode(file, encoding)[0]):
         yield _records(data, file.name)
     elif grid := delimited_grid(data, file.name, is_header):
         yield grid

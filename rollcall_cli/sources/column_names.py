@@ -31,7 +31,7 @@ COMMON_NAMES = {
     "party": "party_name party_affiliation political_party political_affiliation affiliation current_party "
     "party_text group political_group parliamentary_group party_group group_name faction fraction fraktion "
     "fraktion_gruppe fraction_label fraction_name faction_name ppg caucus party_abbrev party_code "
-    "pty d_r r_d",
+    "pty d_r r_d member_party voter_party person_party legislator_party",
     "state": "state_abbrev state_code state_name st province",
     "district": "district_number current_district voter_district constituency riding ward dist district_no",
     "date": f"{_with(f'vote {_HELD} meeting', 'date')} date_of_vote date_time vote_date_time voted_on timestamp datum "

@@ -152,6 +152,8 @@ class Dispatcher:
 
     def _read_json(self, file: SourceFile, data: bytes) -> str | None:
         """Read JSON by its keys; None for what may be a table."""
+        if re.fullmatch(rb"\s*\[\s*\]\s*", data):
+            raise Unrecognised("an empty list")
         if data.lstrip().startswith(b"["):
             is_roster = _ROSTER_KEY.search(data, 0, 8192)
             found = legislators.read_records(msgspec.json.decode(data), self._collector) if is_roster else None

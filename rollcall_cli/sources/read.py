@@ -33,7 +33,7 @@ def read_sources(
     cache: Cache | None = None,
 ) -> tuple[Corpus, IngestReport]:
     """Read files, folders and archives, on top of `base` if one is given."""
-    named = _read_aliases(Path(options.aliases)) if options.aliases else {}
+    named = _read_aliases(Path(options.aliases), options.encoding) if options.aliases else {}
     collector = Collector(options)
     collector.aliases = named
     with no_cycle_collection():
@@ -68,7 +68,7 @@ def _read_files(paths: Sequence[Path], collector: Collector, reporter: Reporter,
         raise RollcallError(f"{empty.examples[0]} has a header and no rows. Get the file again, or fill it in.")
 
 
-def _read_aliases(path: Path) -> dict[str, str]:
-    table = read_table(path, required=("name", "member_id"))
+def _read_aliases(path: Path, encoding: str | None) -> dict[str, str]:
+    table = read_table(path, required=("name", "member_id"), encoding=encoding)
     require_values(table, ["name", "member_id"], path)
     return dict(table.select("name", "member_id").rows())

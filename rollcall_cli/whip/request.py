@@ -12,7 +12,7 @@ from rollcall_cli.data.vocabulary import MOTIONS, THRESHOLD_BASES
 from rollcall_cli.errors import RollcallError, UsageError
 from rollcall_cli.files.archives import Unpacker
 from rollcall_cli.files.cells import date_of
-from rollcall_cli.files.encoding import as_utf8
+from rollcall_cli.files.encoding import decode
 from rollcall_cli.sources.conventions.motions import motion_named, typed_motion
 
 ASSUMPTIONS = ("scheduled", "as-it-stands")
@@ -83,7 +83,7 @@ def read_text(path: Path) -> str:
     files = list(Unpacker().unpack(path))
     if len(files) != 1 or files[0].data.startswith((b"%PDF", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")):
         raise RollcallError(f"{path} is not one plain text file. Save the draft as text, and give that.")
-    if not (text := " ".join(as_utf8(files[0]).decode().split())):
+    if not (text := " ".join(decode(files[0])[0].decode().split())):
         raise RollcallError(f"{path} is empty. Put the draft's text in it, or leave --text-file out.")
     return text
 

@@ -14,14 +14,10 @@ NOT_SEATED = "out"
 
 _WORDS = {
     "yea": "yea, yeas, aye, ayes, yay, yes, y, for, in favor, in favour, favor, favour, affirmative, guilty, content, "
-    "yes vote, aye vote, yea vote, "
-    "voted yes, voted aye, voted yea, voted for, tellaye, aye teller, teller aye, teller ayes, teller for the ayes, "
+    "yes vote, aye vote, yea vote, voted yes, voted aye, voted yea, voted for, "
     "ja, oui, pour, si, sim, a favor, voor, favorevole",
     "nay": "nay, nays, no, noe, noes, n, against, opposed, in opposition, negative, not guilty, not content, "
-    "nay vote, "
-    "voted no, voted nay, voted against, tellno, no teller, teller no, teller noes, teller for the noes, "
-    "nein, nej, nei, non, contre, nao, en contra, "
-    "tegen, contrario",
+    "nay vote, voted no, voted nay, voted against, nein, nej, nei, non, contre, nao, en contra, tegen, contrario",
     "present": "present, abstain, abstains, abstained, abstaining, abstention, abstentions, present giving live pair, "
     "voted present, present not voting, pnv, both, enthaltung, enthalten, abstencion, abstencao, avstar, astenuto",
     "absent": "absent, absence, absences, not voting, non voting, nonvoting, nv, did not vote, didnt vote, dnv, "
@@ -38,6 +34,7 @@ _WORDS = {
 }
 _MEANING_OF = {word: meaning for meaning, listed in _WORDS.items() for word in listed.split(", ")}
 _HOW_CAST = re.compile(r" ((by )?proxy|remote(ly)?)$")
+_TELLER = re.compile(r"^tell(?:ers?)? ?(?:for )?(?:the )?(?=aye|no)|(?<=\w) tellers?$")  # who counts with that side
 # "Excused (illness)", unless what follows gives a side.
 _WITH_REASON = re.compile(
     r"^(absent|excused|recused|abstain(?:ed)?) ?(?:[(:]| [-–] )(?!.*\b(?:yes|yea|aye|no|nay)\b)\D+$"
@@ -54,7 +51,7 @@ def _known(word: str) -> str | None:
 def _plain(word: str) -> str:
     word = re.sub(r"(?<=[a-z])(?=Vote$)", " ", word)  # AyeVote
     plain = _WITH_REASON.sub(r"\1", re.sub("[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", word.lower())))
-    return _HOW_CAST.sub("", re.sub(r"[\s_,.()*/-]+", " ", plain).strip())
+    return _TELLER.sub("", _HOW_CAST.sub("", re.sub(r"[\s_,.()*/-]+", " ", plain).strip()))
 
 
 def choice_of(word: str) -> str | None:
@@ -75,7 +72,7 @@ def meanings_of(cells: Collection[str], codes: Mapping[str, str]) -> dict[str, s
     """
     meanings = {cell: meaning_of(cell, codes) for cell in cells}
     doubtful = [cell for cell in cells if _plain(cell) == "no vote" and _code(cell) not in codes]
-    if "nay" not in meanings.values():
+    if not any(meaning == "nay" and "tell" not in cell.lower() for cell, meaning in meanings.items()):
         is_nay = any(meaning == "yea" and _plain(cell).endswith(" vote") for cell, meaning in meanings.items())
         meanings |= dict.fromkeys(doubtful, "nay" if is_nay else None)
     return meanings

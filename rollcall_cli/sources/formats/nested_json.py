@@ -34,7 +34,8 @@ _OF_A_VOTE = ("date", "bill", "bill_id", "question", "motion")
 _BALLOT_KEYS = ("vote", "option", "position", "choice", "vote_cast", "vote_position")
 # What `id` and `name` mean depends on the object that has them.
 _VOTE_KEYS = {"name": "title"} | dict.fromkeys(("id", "vote_id", "roll_call_id", "division_id"), "rollcall_id")
-_MEMBER_KEYS = {"id": "member_id"}
+_MEMBER_KEYS = {"id": "member_id", "title": "member_title", "number": "member_number"}
+_NO_SIDE = ("tags", "topics", "subjects", "keywords", "sponsors", "cosponsors", "sources", "links", "documents")
 
 
 def decode(data: bytes) -> list[Any]:
@@ -88,7 +89,7 @@ def _votes(value: Any, around: Object, label: str, report: IngestReport) -> Iter
     holders = [value, *(item for item in value.values() if isinstance(item, dict) and not _has_text(item))]
     ballots = next(filter(None, (_by_side(holder, report) for holder in holders)), None)
     if not ballots and any("date" in key or key == "id" for key in about):
-        ballots = _by_member(value)
+        ballots = _by_party(value, report) or _by_member(value)
     if ballots:
         yield {_VOTE_KEYS.get(key, key): item for key, item in about.items()}, ballots
         return
@@ -109,22 +110,53 @@ def _plain_values(value: Object) -> Object:
     return {column_name(key): item for key, item in (inner | value).items() if isinstance(item, str | int | float)}
 
 
-def _by_side(holder: Object, report: IngestReport) -> list[Object]:
+def _word(key: str) -> str:
+    return re.sub(r"_(votes|voters|members|list)$|^votes_", "", column_name(key))
+
+
+def _lists(holder: Object) -> dict[str, list[Object]]:
+    """Return the members in each list. A side's list may stand beside its count, in an object of its own."""
+    lists = {}
+    for key, items in holder.items():
+        if isinstance(items, dict) and choice_of(_word(key)):
+            items = next((inner for inner in items.values() if isinstance(inner, list)), None)
+        if isinstance(items, list):
+            lists[key] = [_member(item) for item in items if item not in (None, "")]
+    return lists
+
+
+def _by_side(holder: Object, report: IngestReport, *, is_part: bool = False) -> list[Object]:
     """Return the ballots in lists such as "ayes", "no_votes" and "absent", if the ayes or the noes are among them."""
-    lists = {key: [_member(item) for item in items] for key, items in holder.items() if isinstance(items, list)}
-    words = {key: re.sub(r"_(votes|voters|members|list)$|^votes_", "", column_name(key)) for key in lists}
-    choices = {key: choice_of(word) for key, word in words.items() if all(lists[key])}
+    lists = _lists(holder)
+    choices = {key: choice_of(_word(key)) for key, members in lists.items() if all(members)}
     voted = [member for key, choice in choices.items() if choice in ("yea", "nay") for member in lists[key]]
-    if not voted:
+    if not (voted or is_part):
         return []
+    if not {"yea", "nay"} <= set(choices.values()):
+        # A list of others who look like the voters may be the missing side, so its name is asked about.
+        for key in (key for key, choice in choices.items() if not choice and key not in _NO_SIDE):
+            if voted and all(member not in voted and member.keys() == voted[0].keys() for member in lists[key]):
+                choices[key] = "unknown"
     unread = (key for key in lists if lists[key] and not choices.get(key))
     report.skip("lists beside the ayes and noes that name no way to vote", *unread)
     # A list of those present may be the attendance, which includes everyone who voted.
     return [
-        member | {"choice": words[key]}
+        member | {"choice": _word(key)}
         for key, choice in choices.items()
         for member in (lists[key] if choice else ())
         if choice in ("yea", "nay") or member not in voted
+    ]
+
+
+def _by_party(holder: Object, report: IngestReport) -> list[Object]:
+    """Return the ballots of a vote that is listed party by party, as in [{"party": "Red", "ayes": [...]}]."""
+    parts = [part for items in holder.values() if isinstance(items, list) for part in items if isinstance(part, dict)]
+    return [
+        {"party": part[key]} | ballot
+        for part in parts
+        for key in part.keys() & {"party", "group", "faction"}
+        if isinstance(part[key], str) and part.keys().isdisjoint((*_OF_A_VOTE, "title"))
+        for ballot in _by_side(part, report, is_part=True)
     ]
 
 

@@ -20,7 +20,7 @@ Votes = dict[int, int]  # each member's yea or nay on one roll call
 Days = dict[dt.date, list[int]]  # the records under one id, by their date
 _PUBLISHERS = ("legiscan", "openstates", "howtheyvote", "uk-parliament")
 _FIRST_STAND_IN = dt.date(1900, 1, 1)  # undated roll calls are given the days from this one on
-_LEAST_AGREEMENT = 0.8  # the share of ballots that a corrected copy leaves as they were
+_MOST_CORRECTED = 0.2  # the share of its ballots that a corrected copy may change
 _MOST_DAYS_MOVED = 31  # in a date that is corrected with nothing else to show that the vote is the same
 
 
@@ -47,7 +47,7 @@ class Copies:
             is_clear = own_ids.setdefault((chamber, bare, rollcall.date, index < self._earlier), own) == own
             by_id[chamber, bare if is_clear else own][rollcall.date].append(index)
         reread = [group for days in by_id.values() for group in days.values() if group[0] < self._earlier <= group[-1]]
-        self._refuse_other_undated(reread)
+        self._refuse_other_votes(reread)
         self._join_redated(list(by_id.values()), [self._rollcalls[group[0]].date for group in reread])
         tabled = []
         for group in (group for days in by_id.values() for group in days.values()):
@@ -61,18 +61,30 @@ class Copies:
         self._name(tabled, set(published), report)
         return [*published.values(), *tabled]
 
-    def _refuse_other_undated(self, reread: list[list[int]]) -> None:
-        """Without dates, only the ballots can show that a file holds other votes under the same numbers."""
-        days = {rollcall.date for rollcall in self._rollcalls[: self._earlier]}
-        if _FIRST_STAND_IN not in days or len(reread) < 2:
-            return
-        changed = [group for group in reread if self._agreement(group[0], group[-1]) < _LEAST_AGREEMENT]
-        if len(changed) > len(reread) / 2:
+    def _refuse_other_votes(self, reread: list[list[int]]) -> None:
+        """Where no date tells two records apart, their ballots and wording must bear out that they are one vote."""
+        is_undated = any(rollcall.date == _FIRST_STAND_IN for rollcall in self._rollcalls[: self._earlier])
+        others = [group[0] for group in reread if self._is_other_vote(group[0], group[-1], is_undated=is_undated)]
+        if others:
+            more = f" So do {len(others) - 1} more." if len(others) > 1 else ""
             raise RollcallError(
-                f"{len(changed)} added roll calls, such as {self._rollcalls[changed[0][0]].rollcall_id}, have the ids "
-                "of earlier ones but other ballots, and no dates to tell them apart. If they are new votes, give them "
-                "ids of their own. If they are corrections, ingest the corrected files without --add."
+                f"The added roll call {self._rollcalls[others[0]].rollcall_id} has the id of an earlier one but seems "
+                f"to be another vote, with no dates to tell them apart.{more} Give new votes ids of their own. "
+                "If they are corrections, ingest the corrected files without --add."
             )
+
+    def _is_other_vote(self, old: int, new: int, *, is_undated: bool) -> bool:
+        before, after = self._rollcalls[old], self._rollcalls[new]
+        stated = ((getattr(before, name), getattr(after, name)) for name in ("bill_id", "question", "subject"))
+        is_reworded = any(one and other and one != other for one, other in stated)
+        is_other_motion = before.motion != after.motion and "other" not in (before.motion, after.motion)
+        if is_other_motion and before.rollcall_id == f"{before.bill_id}-{before.date}":  # It had no id of its own.
+            return True
+        if not (is_undated or is_reworded or is_other_motion):
+            return False
+        were, are = self._votes_on(old), self._votes_on(new)
+        both = were.keys() & are.keys()
+        return not both or sum(were[member] != are[member] for member in both) > max(1, _MOST_CORRECTED * len(both))
 
     def _join_redated(self, tabled: list[Days], reread_days: list[dt.date]) -> None:
         """Join an earlier roll call to the added one that corrects its date. In doubt, both are kept."""
@@ -102,11 +114,6 @@ class Copies:
         before, after = self._rollcalls[old], self._rollcalls[new]
         same_matter = all(getattr(before, name) == getattr(after, name) for name in ("term", "bill_id", "subject"))
         return same_matter and self._votes_on(old) == self._votes_on(new)
-
-    def _agreement(self, old: int, new: int) -> float:
-        before, after = self._votes_on(old), self._votes_on(new)
-        both = before.keys() & after.keys()
-        return sum(before[member] == after[member] for member in both) / max(len(both), 1)
 
     def _name(self, groups: list[list[int]], taken: set[tuple[str, str]], report: IngestReport) -> None:
         """An id stays with the vote that had it first. A later vote gets its year in front, or else its day."""

@@ -53,6 +53,11 @@ def spelling_key(name: str | None) -> str:
     return "".join(words(given_first(name or "")))
 
 
+def spelling_keys(name: str) -> list[str]:
+    """Capitals may mark the surname or only be capitals, so "WANG Wei" is both Wei Wang and Wang Wei."""
+    return [key for key in dict.fromkeys((spelling_key(name), spelling_key(name.lower()))) if key]
+
+
 def surname(name: str | None) -> str | None:
     """From "Ash, Al", "ASH Al" or "Al Ash"."""
     if not name or "," in name:

@@ -41,7 +41,12 @@ def with_meanings(ballots: pl.DataFrame, tables: list[Table], collector: Collect
     words, word_of = distinct(ballots, [FILE, "choice"])
     by_name, codes = {table.name: table for table in tables}, parse_codes(collector.options.codes)
     known = {own: meanings_of(set(words["choice"]), parse_codes(own) | codes) for own in {t.words for t in tables}}
-    found = [known[by_name[name].words][word] for name, word in words[FILE, "choice"].rows()]
+    # A word means what its own table shows it to mean, and failing that what all the tables show.
+    within = {
+        name: meanings_of(own, parse_codes(by_name[name].words) | codes)
+        for name, own in words.group_by(FILE).agg("choice").rows()
+    }
+    found = [within[name][word] or known[by_name[name].words][word] for name, word in words[FILE, "choice"].rows()]
     meanings = pl.Series(found, dtype=pl.String)
     unknown = words.filter(meanings.is_null())
     for name, line, word in unknown[FILE, LINE, "choice"].rows():
@@ -64,10 +69,14 @@ def votes_twice(ballots: pl.DataFrame, ids: pl.Series) -> pl.Series:
 def together(ballots: pl.DataFrame) -> Together:
     @cache
     def attended() -> pl.Series:
-        return ballots.group_by("voter").agg("rollcall").sort("voter")["rollcall"]
+        # One who changes party may have two rows, each marked absent while the other votes.
+        voted = pl.col("rollcall").filter(pl.col("meaning") != "absent")
+        return ballots.group_by("voter").agg(voted).sort("voter")["rollcall"]
 
     def were_together(one: list[Row], other: list[Row]) -> bool:
-        first, second = (attended()[[voter["_row"] for voter in voters]].explode() for voters in (one, other))
+        first, second = (
+            attended()[[voter["_row"] for voter in voters]].explode().drop_nulls() for voters in (one, other)
+        )
         return first.is_in(second.implode()).any()
 
     return were_together
@@ -84,7 +93,12 @@ def one_each(ballots: pl.DataFrame, member_ids: list[str], held: list[RollCall],
     seats = ballots["rollcall"].cast(pl.Int64) * (len(member_ids) + 1) + member
     if np.diff(np.sort(seats.to_numpy())).all():
         return ballots
-    ballots = ballots.with_columns(seat=seats).with_columns(is_torn=pl.col("meaning").n_unique().over("seat") > 1)
+    ballots, is_absent = ballots.with_columns(seat=seats), pl.col("meaning") == "absent"
+    is_other_row = (pl.col("voter").n_unique() > 1) & (pl.col(FILE).n_unique() == 1) & ~is_absent.all()
+    is_filler = ballots.select(is_absent & is_other_row.over("seat")).to_series()
+    twice = dict.fromkeys(member_ids[voter] for voter in ballots["voter"].filter(is_filler))
+    report.warn("members listed twice, whose vote in one row counts over an absence in the other", *twice)
+    ballots = ballots.filter(~is_filler).with_columns(is_torn=pl.col("meaning").n_unique().over("seat") > 1)
     # Where many vote twice, two roll calls were taken for one.
     is_rare = pl.col("seat").filter("is_torn").n_unique() * 2 < pl.col("seat").n_unique()
     torn = ballots.with_columns(is_rare=is_rare.over("rollcall")).filter("is_torn")

@@ -14,16 +14,25 @@ from rollcall_cli.sources.formats.table import checked
 from rollcall_cli.sources.records import Bill
 from rollcall_cli.sources.tables.members import Members
 
+_OF_A_BILL = ("term", "title", "introduced")
+
 
 def read(
-    tables: dict[str, pl.DataFrame], rollcalls: list[dict[str, Any]], people: Members, collector: Collector
+    tables: dict[str, pl.DataFrame],
+    dated: set[str],
+    rollcalls: list[dict[str, Any]],
+    people: Members,
+    collector: Collector,
 ) -> None:
-    """Read the bill tables, and take the bills they lack from roll calls that carry a title or sponsor."""
+    """Read the bill tables, and take the bills they lack from roll calls that carry a title or sponsor.
+
+    `dated` names the tables that have a column for the day on which a cosponsor joined.
+    """
     order = collector.options.date_order
     listed = checked(tables["bills"], "", order, required="bill_id", dates="introduced")
     bills = _read_bills(listed, rollcalls, people, collector)
     cosponsors = checked(tables["cosponsors"], "", order, required="bill_id member_id", dates="joined withdrawn date")
-    _add_cosponsors(cosponsors, bills, people, collector)
+    _add_cosponsors(cosponsors, dated, bills, people, collector)
     for row in checked(tables["summaries"], "", order, required="bill_id date text", dates="date").to_dicts():
         bill = bills.get(row["bill_id"])
         if bill and "action" in PurePath(row[FILE]).name.lower():  # the two tables have the same columns
@@ -37,17 +46,20 @@ def read(
         for bill in bills.values()
         if any(joined is None for _, joined, _ in bill.cosponsors) or any(day is None for day, *_ in bill.summaries)
     )
-    collector.report.warn("bills whose cosponsors or summary have no date (give `introduced`)", *undated)
+    collector.report.warn("bills whose cosponsors or summary have no date (give `introduced` or `joined`)", *undated)
     collector.bills.extend(bills.values())
 
 
-def _add_cosponsors(table: pl.DataFrame, bills: dict[str, Bill], people: Members, collector: Collector) -> None:
+def _add_cosponsors(
+    table: pl.DataFrame, dated: set[str], bills: dict[str, Bill], people: Members, collector: Collector
+) -> None:
     """There can be millions of rows, so each member is looked up once and the dates are written in bulk."""
     mentions = {member: people.mention(member) for member in table["member_id"].unique(maintain_order=True)}
     dates = (pl.coalesce("joined", "date").cast(pl.String), pl.col("withdrawn").cast(pl.String))
-    for bill_id, member, joined, withdrawn in table.select("bill_id", "member_id", *dates).iter_rows():
+    for file, bill_id, member, joined, withdrawn in table.select(FILE, "bill_id", "member_id", *dates).iter_rows():
         if (bill := bills.get(bill_id)) and (mention := mentions[member]) is not None:
-            bill.cosponsors.append((mention, joined or bill.introduced, withdrawn))
+            # A blank among dates is a day that nobody knows, which may be after the vote.
+            bill.cosponsors.append((mention, joined if file in dated else bill.introduced, withdrawn))
         else:
             collector.report.skip("cosponsors of bills that no table read with them lists", bill_id)
 
@@ -57,8 +69,8 @@ def _read_bills(
 ) -> dict[str, Bill]:
     bills: dict[str, Bill] = {}
     earlier = collector.earlier_bills.get("bills")
-    # The term and title that each id first came with.
-    known = {} if earlier is None else {key: rest for key, *rest in earlier["bill_id", "term", "title"].rows()}
+    # What each id first came with.
+    known = {} if earlier is None else {key: rest for key, *rest in earlier.select("bill_id", *_OF_A_BILL).rows()}
     for cells in table.iter_rows(named=True):
         row = {column: value for column, value in cells.items() if value not in (None, *MISSING)}
         if row.keys() <= {"bill_id", FILE, LINE}:
@@ -79,13 +91,18 @@ def _read_bills(
 
 def _check_is_one_bill(row: dict[str, Any], place: str, known: dict[str, list[Any]], collector: Collector) -> None:
     """Bill numbers restart with each term, so one id may hide two bills."""
-    term, title = known.setdefault(row["bill_id"], [row.get("term"), row.get("title")])
+    term, title, introduced = known.setdefault(row["bill_id"], [row.get(column) for column in _OF_A_BILL])
     if title is None or row.get("title", title) == title:
         return
     if term is not None and row.get("term", term) != term:
         raise RollcallError(
             f"{place}: {row['bill_id']} is another bill in term {row['term']} than in term {term}. "
             f"Give each its own bill_id, such as {row['bill_id']}-{row['term']}."
+        )
+    if introduced is not None and row.get("introduced", introduced) != introduced:
+        raise RollcallError(
+            f"{place}: {row['bill_id']} is another bill than the one introduced on {introduced}. "
+            f"Give each its own bill_id, such as {row['bill_id']}-{row['introduced'].year}."
         )
     collector.report.warn("second titles under one bill_id, taken to mean the same bill", row["bill_id"])
 

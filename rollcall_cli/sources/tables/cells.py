@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 import polars as pl
 
-from rollcall_cli.files.cells import MISSING
+from rollcall_cli.files.cells import MISSING, is_date
 from rollcall_cli.files.headers import Grid, names_in, printable
 from rollcall_cli.sources.column_names import renames
 from rollcall_cli.sources.conventions.choices import choice_of, meaning_of
@@ -36,10 +36,19 @@ def lacks_header(grid: Grid) -> bool:
     if grid.recognised or names.intersection(who) or renames(names, who):
         return False
     columns = [(top.strip(), rest) for top, *rest in zip_longest(*grid.top[grid.header_at :]) if top and top.strip()]
-    if any(len(top) > 1 and choice_of(top) and any(choice_of(cell or "") for cell in rest) for top, rest in columns):
+    over_votes = [top for top, rest in columns if any(choice_of(cell or "") for cell in rest)]
+    cast = list(filter(choice_of, over_votes))
+    # Votes may be headed A to Z, so a Y or an N shows nothing unless most columns of votes begin with one.
+    if any(len(top) > 1 for top in cast) or 2 * len(cast) > len(over_votes):
+        return True
+    if any(is_date(top) and all(map(is_date, rest)) for top, rest in columns if rest):
         return True
     numbers = [int(top) for top, _ in columns if top.isdecimal()]
     is_numbering = len(numbers) > 2 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+    if len(numbers) == 1 and any(
+        top.isdecimal() and is_code(top) and rest and all(is_code(cell or "") for cell in rest) for top, rest in columns
+    ):
+        return True  # a lone column of codes
     recurring = sum(top in rest for top, rest in columns)
     # Files that were joined end to end repeat the whole header.
     is_repeated = any(names_in(row) == names for row in grid.top[grid.header_at + 1 :]) and len(names) == len(columns)

@@ -22,12 +22,13 @@ FALLBACKS = "_date _bill_id _subject _motion _yeas _nays _listed"
 ROLLCALL = f"rollcall_id sitting item _turn {ABOUT} {FALLBACKS}"  # the second to fourth only tell roll calls apart
 MEMBER = "member_id name first_name last_name party state district"
 MARKS = "rollcall_id|number|bill_id|item|title|question|motion|date"  # any of these may tell roll calls apart
-INDEX_KEYS = ("id", "file", "filename", "file_name")  # other columns by which an index may refer to roll calls
+FILE_KEYS = ("file_name", "filename", "file", "path", "file_path", "source_file", "vote_file", "csv")
+INDEX_KEYS = ("id", *FILE_KEYS)  # other columns by which an index may refer to roll calls
 # The columns that are read from each kind of table.
 READ = {
     "ballots": f"{ROLLCALL} {MEMBER} choice",
     "rollcalls": f"{ROLLCALL} {' '.join(INDEX_KEYS)} choice",  # here a column called `vote` holds the ids
-    "members": MEMBER,
+    "members": f"{MEMBER} _start",
     "bills": "bill_id term number title short_title latest_title policy_area measure_type introduced committees "
     "sponsor_id cosponsors summary date result motion",
     "cosponsors": "bill_id member_id joined withdrawn date",

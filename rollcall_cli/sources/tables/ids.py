@@ -91,11 +91,10 @@ def qualified(held: pl.DataFrame, index: pl.DataFrame, report: IngestReport) -> 
 
 
 def key_of(held: pl.DataFrame, votes_twice: VotesTwice) -> pl.Expr:
-    """What tells roll calls apart: the id, with the date where numbers start again in another file or year."""
-    dated = held.with_columns(_year=pl.col("date").str.head(4)).with_row_index("_row").drop_nulls("date")
-    dated = dated.filter(pl.col("date").n_unique().over(ID) > 1)
+    """What tells roll calls apart: the id, with the date where numbers start again in another file or day."""
+    dated = held.with_row_index("_row").drop_nulls("date").filter(pl.col("date").n_unique().over(ID) > 1)
     again = pl.col(FILE).n_unique().over(ID) > 1
-    if dated.height:  # A year that differs may be a slip, unless a member votes in both.
-        again |= (pl.col("_year").n_unique().over(ID) > 1) & votes_twice(held["rollcall_id"]).gather(dated["_row"])
+    if dated.height:  # A date that differs may be a slip, unless a member votes on both days.
+        again |= pl.lit(votes_twice(held["rollcall_id"]).gather(dated["_row"]))
     restarted = ID.is_in(dated.filter(again)["rollcall_id"].implode())
     return pl.coalesce(pl.when(restarted).then(ID + " " + pl.col("date")), ID)

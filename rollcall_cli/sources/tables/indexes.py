@@ -10,7 +10,7 @@ from rollcall_cli.files.cells import FILE
 from rollcall_cli.files.headers import LINE, column_name
 from rollcall_cli.sources.collector import Collector
 from rollcall_cli.sources.formats.table import checked
-from rollcall_cli.sources.tables.columns import ROLLCALL, own_name
+from rollcall_cli.sources.tables.columns import FILE_KEYS, ROLLCALL, own_name
 from rollcall_cli.sources.tables.ids import ID, qualified
 
 _IDENTIFYING = ("chamber", "term", "date", "sitting", "number", "bill_id", "item", "motion", "question")
@@ -65,12 +65,18 @@ def _by_key(index: pl.DataFrame, held: pl.DataFrame) -> pl.DataFrame:
     nearby = files.filter(pl.col(FILE).str.starts_with(f"{PurePath(index[FILE][0]).parent}/"))
     spellings: dict[str, set[str]] = defaultdict(set)
     for name, key in (nearby if nearby.height else files).select(FILE, ID).rows():
-        for spelling in (PurePath(name).name, own_name(name), *re.findall(r"\d+", own_name(name))[-1:]):
+        numbers = re.findall(r"\d+", key)  # The key is the file's name, with its folder's where names repeat.
+        for spelling in (PurePath(name).name, own_name(name), *numbers[-1:], "-".join(numbers)):
             spellings[_bare(spelling)].add(key)
-    of_file = {spelling: keys.pop() for spelling, keys in spellings.items() if len(keys) == 1}
+    of_file = {spelling: keys.pop() for spelling, keys in spellings.items() if spelling and len(keys) == 1}
     known = set(held["rollcall_id"])
-    for column in ("file_name", "filename", "file", "rollcall_id", "id", "choice", *["number", "item"] * bool(of_file)):
-        found = [text if text in known else text and of_file.get(_bare(text)) for text in index[column]]
+
+    def key_for(text: str) -> str | None:
+        with_folder = f"{PurePath(text).parent.name}-{PurePath(text).stem}"
+        return text if text in known else with_folder if with_folder in known else of_file.get(_bare(text))
+
+    for column in (*FILE_KEYS, "rollcall_id", "id", "choice", *["number", "item"] * bool(of_file)):
+        found = [text and key_for(text) for text in index[column]]
         if any(found):
             return index.with_columns(rollcall_id=pl.coalesce(pl.Series(found, dtype=pl.String), ID))
     return index

@@ -40,6 +40,7 @@ _TOPICS = ("issue", "topic", "description", "proposal", "matter", "law", "act")
 # Traits that are answered yes or no, like votes.
 _FLAGS = re.compile(
     r"(is_)?((fe)?male|incumbent|endorsed|freshman|leadership|up_for_\w+|in_office|active|current|term_limited|"
+    r"minister|(front|back)_?bench(er)?|veteran|lawyer|woman|married|(is|has|was)_\w+|"
     r"running(_again|_for_re_?election)?|seeking_re_?election|(committee_)?chair|((signed|took)_(the_)?)?pledge)"
 )
 # Other traits and scores. A column of words such as Yes and No is a vote even so: "Voter ID", or a member called Ward.
@@ -78,13 +79,15 @@ def _members_in_rows(grid: Grid, plain: Table, collector: Collector) -> Table | 
     who = _member_sources(given, traits, [ours for ours in _WHO if stated.get(ours) != []])
     others = [name for name, ours in read_as(table, who).items() if not ours]
     labels = [who[ours] for ours in ("member_id", "name", "last_name") if ours in who] or others[:1]
+    if not labels:
+        return None
     heading, table = headings.set_apart(grid, at, table, labels, others, codes)
     votes = _vote_columns(table, others, collector)
     numbered = [vote for vote in votes if headings.has_number(heading, vote)]
     if not votes or (len(votes) < 2 and VOTES not in stated and not (numbered and heading[0].get(votes[0]))):
         return None
     if VOTES not in stated and (odd := _may_be_traits(table, votes, numbered)):
-        raise refusals.votes_or_traits(plain, odd, numbered)
+        raise refusals.votes_or_traits(plain, odd, [vote for vote in votes if vote not in odd])
 
     has_votes = table.select(pl.any_horizontal(pl.col(votes).is_not_null())).to_series()
     idle = (f"{grid.name}, line {line}" for line in table[LINE].filter(~has_votes))
@@ -114,7 +117,15 @@ def _as_table(
 
 
 def _may_be_traits(table: pl.DataFrame, votes: list[str], numbered: list[str]) -> list[str]:
-    """Among V1, V2 and so on, a column such as `cabinet` is a vote only if it follows them and has their words."""
+    """Among V1, V2 and so on, a column such as `cabinet` is a vote only if it follows them and has their words.
+
+    Among any votes, a column of Yes and No is in doubt if the others say Yea or Aye.
+    """
+    words = {vote: {word.lower() for word in values_of(table[vote])} for vote in votes}
+    says_yes = [vote for vote in votes if "yes" in words[vote]]
+    is_apart = all(vote not in numbered and words[vote] <= {"yes", "no"} for vote in says_yes)
+    if says_yes and is_apart and any(words[vote] & {"yea", "aye", "for"} for vote in votes):
+        return says_yes
     if len(numbered) < max(2, len(votes) / 3):
         return []
     usual = set[str]().union(*(values_of(table[vote]) for vote in numbered))
@@ -170,7 +181,9 @@ def _members_in_columns(
     sources = {ours: cells for ours, cells in sources.items() if ours in (*ROLLCALL.split(), "choice")}
     others = [name for name, ours in read_as(table, sources).items() if not ours]
     # A row may give each member's party, state or district.
-    label = table.select(pl.concat_str(pl.exclude(LINE, *others), ignore_nulls=True)).to_series()
+    label = table.select(
+        pl.concat_str(pl.exclude(LINE, *others), pl.repeat("", pl.len()), ignore_nulls=True)
+    ).to_series()
     traits = {ours: ours for ours in _TRAIT_ROWS} | renames(map(column_name, label), _TRAIT_ROWS)
     trait_of = pl.Series([traits.get(column_name(text)) for text in label], dtype=pl.String)
     trait_rows = {ours: table.select(others).row(row, named=True) for row, ours in enumerate(trait_of) if ours}

@@ -1,5 +1,6 @@
 """Who voted. A member goes by an id or by a name, which may be written in several ways or be shared by two."""
 
+import datetime as dt
 import re
 from collections import defaultdict
 from collections.abc import Callable
@@ -13,9 +14,10 @@ from rollcall_cli.errors import RollcallError
 from rollcall_cli.files.cells import FILE, MISSING, SPREADSHEET_ERRORS
 from rollcall_cli.files.headers import LINE
 from rollcall_cli.sources.collector import Collector
+from rollcall_cli.sources.formats.table import checked
 from rollcall_cli.sources.linking.lookup import NICKNAMES
-from rollcall_cli.sources.linking.names import given_first, spelling_key, suffixes, surname, words
-from rollcall_cli.sources.records import Mention, Person
+from rollcall_cli.sources.linking.names import given_first, spelling_key, spelling_keys, suffixes, surname, words
+from rollcall_cli.sources.records import Mention, Person, Service
 
 _PARTY_TAG = re.compile(r"[(\[]([DRI]|DFL)(?:[-–, ][^()]*)?[)\]]$")  # Ann Alder (D-12)
 _SLIP = 0.87  # how alike two names are that differ by a letter or so
@@ -36,6 +38,7 @@ class Members:
             for member_id, name, party in collector.earlier.members.collect()["member_id", "name", "party"].rows():
                 self._meet(member_id, name)
                 self._earlier_party[member_id] = party
+        self._changes = _changes_of_party(listed, collector.options.date_order)
         for row in listed.iter_rows(named=True):
             self._list(row)
         self._on_record = set(self._names)
@@ -44,21 +47,30 @@ class Members:
         member_id, name, place = row["member_id"], row["name"], f"{row[FILE]}, line {row[LINE]}"
         if not (member_id or name):
             raise RollcallError(f"{place}: a member needs a member_id or a name. Fill it in or remove the row.")
+        service = self._changes.get(member_id, [])
         party = self._listed.setdefault(member_id or spelling_key(name), row)["party"]
-        if party and row["party"] and party != row["party"]:
+        for key in () if member_id else spelling_keys(name):
+            self._listed.setdefault(key, row)
+        if party and row["party"] and party != row["party"] and not service:
             raise RollcallError(
-                f"{place}: {member_id or name} is listed in two parties. List each member once, give namesakes a "
-                "member_id, and put a party that changes on the ballots."
+                f"{place}: {member_id or name} is listed in two parties. Give namesakes a member_id each. "
+                "For a change of party, give both rows one member_id and each a start_date, or put it on the ballots."
             )
         if member_id:
             last_name = row["last_name"] or (None if name == member_id and " " not in member_id else surname(name))
-            seat = (row["state"], row["district"], row["party"])
-            self._collector.people.append(Person(_scheme(member_id), member_id, name, last_name, *seat))
+            seat = (row["state"], row["district"], service[0].party if service else row["party"])
+            self._collector.people.append(
+                Person(_scheme(member_id), member_id, name, last_name, *seat, service=service)
+            )
             self._meet(member_id, name)
 
     def _meet(self, member_id: str, name: str | None) -> None:
         self._names[member_id] = self._names.get(member_id) or name
-        self._by_name[spelling_key(name or member_id)][member_id] = None
+        for key in spelling_keys(name or member_id):
+            self._by_name[key][member_id] = None
+
+    def _called(self, name: str) -> list[str]:
+        return list({member_id: None for key in spelling_keys(name) for member_id in self._by_name.get(key, ())})
 
     def identify(self, voters: list[Row], together: Together) -> None:
         """Give each voter a `member_id`. Names are joined only if they are never on one roll call."""
@@ -110,7 +122,7 @@ class Members:
 
         def preference(name: str) -> tuple[bool, bool, bool, int]:
             uses = sum(row["_uses"] for row in by_name[name])
-            return name not in self._names, given_first(name) != name, name.isupper(), -uses
+            return name not in self._names, given_first(name) != " ".join(name.split()), name.isupper(), -uses
 
         for name in sorted(by_name, key=preference):
             rows = by_name[name]
@@ -127,7 +139,7 @@ class Members:
 
     def _namesakes(self, name: str) -> list[str]:
         """Two voters who differ by a "Jr." are two people, but a roster may write it where the ballots do not."""
-        ids = list(self._by_name.get(spelling_key(name), ())) if spelling_key(name) else []
+        ids = self._called(name)
         exact = [key for key in ids if suffixes(self._names[key] or key) == suffixes(name)]
         return exact or [key for key in ids if key in self._on_record]
 
@@ -145,7 +157,8 @@ class Members:
 
     def describe(self, voter: Row) -> Mention:
         member_id, name = voter["member_id"], voter.get("name")
-        about = self._listed.get(spelling_key(name or member_id), {})
+        about = next((self._listed[key] for key in spelling_keys(name or member_id) if key in self._listed), {})
+        about = about | {"party": None} if member_id in self._changes else about  # It depends on the day.
         party, state, district = (voter.get(c) or about.get(c) for c in ("party", "state", "district"))
         if not party and not self._listed.get(member_id, {}).get("party"):
             tag = _PARTY_TAG.search(name or member_id)
@@ -173,8 +186,22 @@ class Members:
     def _find(self, written: str) -> str | None:
         if written in self._names or _scheme(written) == "bioguide":
             return written
-        ids = self._namesakes(written) or list(self._by_name.get(spelling_key(written) or " ", ()))
+        ids = self._namesakes(written) or self._called(written)
         return ids[0] if len(ids) == 1 else None
+
+
+def _changes_of_party(listed: pl.DataFrame, date_order: str | None) -> dict[str, list[Service]]:
+    """The parties of each member who is listed once for each, with the day it starts. The latest comes first."""
+    is_dated = pl.col("party").n_unique().over("member_id") > 1, pl.col("_start").is_unique().all().over("member_id")
+    rows = checked(listed.drop_nulls(["member_id", "party"]).filter(*is_dated), "", date_order, dates="_start")
+    last_day = (pl.col("_start").shift().over("member_id") - pl.duration(days=1)).fill_null(dt.date.max)
+    changes = defaultdict(list)
+    for member_id, party, end in (
+        rows.sort("_start", descending=True, nulls_last=True).select("member_id", "party", last_day).rows()
+    ):
+        # With no start, these give a ballot its party and leave it to the rolls to say when the member sat.
+        changes[member_id].append(Service("", dt.date.min, end, None, party))
+    return changes
 
 
 def _scheme(member_id: str) -> str:

@@ -35,7 +35,7 @@ LAYOUTS = (
         title=r"Division Number:\W*(?P<number>\d+)\s+Division Date:\W*(?P<dd>\d\d?)/(?P<mm>\d\d?)/(?P<yyyy>\d{4}).*"
         r"(?:\n(?!Aye Count)(?P<heading>.+))?",
     ),
-    # A file for each vote, from ourcommons.ca. The list of votes that dates them has common names.
+    # A file for each vote, from ourcommons.ca, and the list of votes that dates them.
     Layout(
         "canada-commons",
         "member_of_parliament member_voted paired",
@@ -45,6 +45,11 @@ LAYOUTS = (
             "choice": pl.coalesce("member_voted", "paired"),
         },
         words="present=Yea/Nay",
+    ),
+    Layout(
+        "canada-commons",
+        "parliament session vote_number yeas nays !vote|member_voted",
+        {"rollcall_id": pl.format("{}-{}-{}", "parliament", "session", "vote_number")},
     ),
     # The yearly files of dadosabertos.camara.leg.br: votacoesVotos, votacoes and votacoesProposicoes.
     Layout(
@@ -94,7 +99,7 @@ LAYOUTS = (
             "choice": pl.when(col("person") != "--").then("vote").otherwise(pl.lit("not a member")),
             "tie_break": col("vote").filter(col("person") == "--").first(),
         },
-        title=r"(?P<chamber>House|Senate) Vote #(?P<number>\d+) (?P<held>\d{4}-\d\d-\d\d)\S* - (?P<asked>.*)",
+        title=r"(?P<chamber>House|Senate) Vote #(?P<number>\d+) (?P<held>\d{4}-\d\d-\d\d).*? - (?P<asked>.*)",
     ),
     # The votes, event items and events of Legistar's web service. Only an event has the day of the vote.
     Layout(

@@ -41,7 +41,8 @@ def read(found: list[Table], collector: Collector) -> None:
     records = [rollcalls.rollcall(row, members) for row in rows]
     untold = (record.result for record in records if record.result and record.passed is None)
     collector.report.warn("results that say neither passed nor failed, so are not checked", *dict.fromkeys(untold))
-    bills.read(by_kind, rows, members, collector)
+    dated = {table.name for table in tables if "joined" in table.rows or "date" in table.rows}
+    bills.read(by_kind, dated, rows, members, collector)
     if ballots.is_empty():
         collector.report.skip(NO_BALLOTS, *(record.rollcall_id for record in records))
         return

@@ -116,10 +116,10 @@ def unknown_members(table: Table, texts: list[str]) -> UnsettledError:
     return _refusal(table, problem, advice, _which_columns(texts, [], ["name", "party", "rollcall_id"]))
 
 
-def votes_or_traits(table: Table, odd: list[str], numbered: list[str]) -> UnsettledError:
-    problem = f"In {table.name}, {_listed(odd)} may hold votes like {numbered[0]}, or describe the members."
+def votes_or_traits(table: Table, odd: list[str], sure: list[str]) -> UnsettledError:
+    problem = f"In {table.name}, {_listed(odd)} may hold votes like {sure[0]}, or describe the members."
     advice = "Name the first and last column of votes, or list them with commas: --columns 'votes=COLUMN..COLUMN'."
-    answers = {"votes": f"votes={','.join([*odd, *numbered])}", "traits": f"votes={','.join(numbered)}"}
+    answers = {"votes": f"votes={','.join([*odd, *sure])}", "traits": f"votes={','.join(sure)}"}
     return _refusal(table, problem, advice, [Question("columns", f"What is in {_listed(odd)}?", answers)])
 
 

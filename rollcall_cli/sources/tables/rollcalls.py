@@ -30,9 +30,11 @@ _FEWEST_FALLING = 5  # fewer bills than this may be listed in falling order by c
 # What a column of committees says of a vote of the whole body. Any other name is a committee's.
 _FLOOR = re.compile(
     r"(?i)false|no?|0(\.0)?|none|-|floor|plenary|committee of the whole|"
-    r"(full )?board of (supervisors|aldermen|selectmen|commissioners)|"
-    r"((.+ )?(city|town|county|borough|village|district|common|municipal|regional|metro\w*) |full |regular )?"
-    r"council( \(?(regular |special )?(meeting|session)\)?)?"
+    r"((regular|special|full) (meeting of (the )?)?)?("
+    r"((.+ )?county )?board of (county )?(supervisors|aldermen|alders|selectmen|commissioners|trustees)|"
+    r"(.+ )?(city|town|village|county) (commission|board)|council of the (city|town|district) of .+|"
+    r"((.+ )?(city|town|county|borough|village|district|common|municipal|regional|metro\w*) )?council"
+    r")( (- )?\(?(regular |special )?(meeting|session)\)?)?"
 )
 Row = dict[str, Any]
 

@@ -35,13 +35,16 @@ from rollcall_cli.sources.tables.totals import without_totals, without_vacancies
 
 # Names that are safe in one kind of table only.
 _ALSO = {
-    "ballots": {"title": "description"},
+    "ballots": {"title": "description", "date": "start_date"},
     "rollcalls": {"title": "label name short description descr", "result": "status accepted adopted carried approved"},
-    "members": {"member_id": "id"},
+    "members": {"member_id": "id", "_start": "start_date from from_date date_from since party_start"},
     "bills": {"summary": "description"},
 }
 # Each of these holds the ballots in some tables and something else in others, so its cells must bear it out.
 _MAY_BE_CHOICE = ("vote", "position", "ballot", "option", "decision", "result", "vote_result", "vote_type", "value")
+# Each of these names the voter in some tables, and in others says yes or no.
+_MAY_BE_FLAG = ("member", "legislator", "voter", "mp", "mep", "senator", "deputy", "delegate", "representative", "rep")
+_FLAG = r"(?i)^([01](\.0)?|true|false|yes|no|[tfyn]|na)$"
 _CHAMBER = r"(?i)^(state )?(h|s|upper|lower|senate|(house of )?(commons|lords)|house( of \w+s)?|assembly)$"
 _TALLY = re.compile(r"(?:(?:total|num|number_of|votes?|count)_)?(\w+?)(?:_(?:count|total|votes))?")
 _ROWS_SAMPLED = 5000
@@ -114,6 +117,9 @@ def _borne_out(sources: Sources, table: pl.DataFrame, settled: set[str], codes: 
     """Check the names that have two meanings in tables of ballots against their cells. `settled` are not in doubt."""
     sources, top = dict(sources), table.head(_ROWS_SAMPLED)
     found = {ours: columns_in(cells)[0] for ours, cells in sources.items() if ours not in settled}
+    for ours in ("member_id", "name"):
+        if found.get(ours) in _MAY_BE_FLAG and top.height and top[found[ours]].str.contains(_FLAG).all():
+            del sources[ours], found[ours]
     if "name" in found and top.height and not top[found["name"]].str.contains(r"\p{L}").any():
         sources.setdefault("member_id", sources.pop("name"))  # numbers are no names
     if "country" in top and not has_columns(set(sources), "name|last_name") and sources.get("member_id") is None:
@@ -164,10 +170,12 @@ def _as_kind(table: Table, sources: Sources, left_out: set[str], collector: Coll
     results = values_of(cells.select(sources["result"]).to_series()) if "result" in also and "result" in sources else ()
     if any(passed_of(text) is None for text in results):
         del sources["result"]  # it is the status of something else
-    if "title" in also and "title" in sources and kind == "ballots":
-        key = [sources[ours] for ours in ("rollcall_id", "number", "bill_id", "item") if ours in sources]
-        if key and cells.select(sources["title"].n_unique().over(key).max() > 1).item():
-            del sources["title"]  # it describes the member
+    for ours in also.keys() & sources.keys() if kind == "ballots" else ():
+        key = [sources[mark] for mark in ("rollcall_id", "number", "bill_id", "item") if mark in sources]
+        varies = bool(key) and cells.select(sources[ours].n_unique().over(key).max() > 1).item()
+        # One start_date throughout is likelier the day on which the members' term began.
+        if varies or (ours == "date" and (not key or cells.select(sources[ours].n_unique() < 2).item())):
+            del sources[ours]  # it describes the member
     if "number" in sources and "number" not in cells and not holds("number", r"^\d{1,15}(\.0+)?$"):
         sources["item"] = sources.pop("number")
     if "rollcall_id" in reads:
