@@ -12,23 +12,10 @@ import polars as pl
 
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.files.archives import SourceFile, Unpacker
-from rollcall_cli.files.cells import parse_dates, parse_numbers
 from rollcall_cli.files.delimited import delimited_grid
 from rollcall_cli.files.encoding import decode
 from rollcall_cli.files.headers import LINE, ROWS_SEARCHED, Grid, HeaderTest, find_header
 from rollcall_cli.files.stata_and_r import frames_in, is_stata_or_r
-
-__all__ = [
-    "LINE",
-    "frame_as_table",
-    "grids_in",
-    "is_binary_table",
-    "parse_dates",
-    "parse_numbers",
-    "read_table",
-    "records_as_table",
-    "tables_in",
-]
 
 Renames = Callable[[set[str]], dict[str, str]]
 _PARQUET = b"PAR1"
@@ -164,14 +151,6 @@ def _records(data: bytes, name: str) -> Grid:
         raise RollcallError(
             f"{name}{place}: {error}. It should be a JSON array of objects, or one object on each line."
         ) from error
-    return _record_grid(records, name)
-
-
-def records_as_table(records: Sequence[dict[str, Any]], name: str) -> pl.DataFrame:
-    return _record_grid(dict(enumerate(records, 1)), name).table(repeats=True)
-
-
-def _record_grid(records: dict[int, dict[str, Any]], name: str) -> Grid:
     records = {number: _flat(record) for number, record in records.items()}
     keys = list(dict.fromkeys(key for record in records.values() for key in record if key != LINE))
     columns = [

@@ -70,7 +70,7 @@ def _swappable(
 STAGES: dict[str, Stage] = {
     stage.name: stage
     for stage in (
-        Stage("ingest", 7, IngestOptions, lambda o, get: (), _ingested),
+        Stage("ingest", 8, IngestOptions, lambda o, get: (), _ingested),
         Stage("split", 9, opt.SplitOptions, lambda o, get: ("ingest",)),
         _swappable("influence", 3, opt.InfluenceOptions, lambda o, get: ("split",)),
         _swappable("embed-bills", 2, opt.EmbedOptions, lambda o, get: ("split",), lambda o: local(o.vectors)),

@@ -13,7 +13,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rollcall_cli.errors import RollcallError
-from rollcall_cli.files.tables import parse_dates, parse_numbers, read_table
+from rollcall_cli.files.cells import parse_dates, parse_numbers
+from rollcall_cli.files.tables import read_table
 from rollcall_cli.sources.formats.ballot_cells import parse_choices
 
 CLEAN = 'member_id,vote\nJosé Muñoz,yea\n"Oak, Kim",nay\n'

@@ -38,12 +38,15 @@ def test_a_stated_encoding_leaves_the_files_that_are_utf8_alone():
     assert (result.choices("1"), result.choices("2")) == ({"Jiří Novák": "yea"}, {"Jiří Novák": "nay"})
 
 
-def test_a_baltic_file_is_refused_until_its_encoding_is_named():
-    names = ["Jānis Bērziņš", "Līga Kalniņa"]
-    files = {"a.csv": ballots(*(f"1,2024-01-15,{name},Red,yes" for name in names)).encode("cp1257")}
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [("cp1257", ["Jānis Bērziņš", "Līga Kalniņa"]), ("cp1250", ["Ivo Kovačić", "Petr Černý", "Tomáš Beneš"])],
+)
+def test_a_file_that_could_pass_for_windows_1252_is_refused_until_its_encoding_is_named(encoding, names):
+    files = {"a.csv": ballots(*(f"1,2024-01-15,{name},Red,yes" for name in names)).encode(encoding)}
     with pytest.raises(RollcallError, match="--encoding"):
         read(files)
-    assert list(read(files, encoding="cp1257").choices("1")) == names
+    assert list(read(files, encoding=encoding).choices("1")) == names
 
 
 @pytest.mark.parametrize(("usual", "other"), [("Wang Wei", "WANG Wei"), ("Ann de Vries", "ANN de Vries")])

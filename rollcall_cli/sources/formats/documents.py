@@ -7,9 +7,9 @@ from pathlib import Path
 import polars as pl
 
 from rollcall_cli.errors import RollcallError, UsageError
-from rollcall_cli.files.cells import MISSING
-from rollcall_cli.files.headers import column_name
-from rollcall_cli.files.tables import LINE, parse_numbers, read_table
+from rollcall_cli.files.cells import MISSING, parse_numbers
+from rollcall_cli.files.headers import LINE, column_name
+from rollcall_cli.files.tables import read_table
 from rollcall_cli.papers.documents.collection import SCHEMA, collection
 from rollcall_cli.papers.documents.options import DocumentOptions
 from rollcall_cli.progress import Reporter

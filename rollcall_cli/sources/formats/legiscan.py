@@ -13,8 +13,7 @@ from rollcall_cli.sources.collector import Collector
 from rollcall_cli.sources.conventions import congress, states
 from rollcall_cli.sources.conventions.bare_votes import read_bare_votes
 from rollcall_cli.sources.formats.ballot_cells import parse_choices
-from rollcall_cli.sources.formats.ballot_parts import all_ballots
-from rollcall_cli.sources.formats.table import TableFormat, TableSet, declared_totals
+from rollcall_cli.sources.formats.table import TableFormat, TableSet, all_ballots, declared_totals
 from rollcall_cli.sources.records import Bill, Mention, Person, RollCall
 
 NAME = "legiscan"

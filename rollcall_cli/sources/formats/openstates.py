@@ -12,12 +12,11 @@ from rollcall_cli.sources.conventions.bare_votes import read_bare_votes
 from rollcall_cli.sources.conventions.choices import choice_of
 from rollcall_cli.sources.conventions.motions import passed_of
 from rollcall_cli.sources.formats.ballot_cells import parse_choices
-from rollcall_cli.sources.formats.ballot_parts import all_ballots
 from rollcall_cli.sources.formats.openstates_bodies import CHAMBERS, Clue, name_bodies
 from rollcall_cli.sources.formats.openstates_json import MADE_ID
 from rollcall_cli.sources.formats.openstates_rolls import mend_rolls
 from rollcall_cli.sources.formats.openstates_voters import with_known_ids, without_phantoms
-from rollcall_cli.sources.formats.table import TableFormat, TableSet
+from rollcall_cli.sources.formats.table import TableFormat, TableSet, all_ballots
 from rollcall_cli.sources.linking.names import split_label, words
 from rollcall_cli.sources.records import Bill, Mention, Person, RollCall, Service, second_of_day
 

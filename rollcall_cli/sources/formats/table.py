@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -108,6 +108,19 @@ class TableFormat:
 
 def declared_totals(yeas: str | None, nays: str | None) -> tuple[int, int] | None:
     return (int(yeas), int(nays)) if yeas and nays else None
+
+
+def all_ballots(
+    parts: dict[str, pl.DataFrame], columns: str, listed: Collection[str], needs: str, collector: Collector
+) -> pl.DataFrame:
+    """Join the tables, given by file name. With none, the result has no rows, and `columns` (between spaces)."""
+    if not parts:
+        return pl.DataFrame(schema=dict.fromkeys(columns.split(), pl.String))
+    if not listed:
+        raise RollcallError(f"{next(iter(parts))} needs {needs}. Ingest them together.")
+    ballots = pl.concat(parts.values())
+    report_orphans(ballots["key"], set(listed), collector)
+    return ballots
 
 
 def report_orphans(keys: pl.Series, known: set[str], collector: Collector) -> None:

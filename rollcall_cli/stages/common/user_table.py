@@ -9,7 +9,8 @@ import polars as pl
 
 from rollcall_cli.data.view import View, positions
 from rollcall_cli.errors import RollcallError
-from rollcall_cli.files.tables import parse_numbers, read_table
+from rollcall_cli.files.cells import parse_numbers
+from rollcall_cli.files.tables import read_table
 from rollcall_cli.models.protocol import Ranking
 from rollcall_cli.stages.common.ballot_tables import PROBABILITIES, ranking_of
 
