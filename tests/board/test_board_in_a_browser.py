@@ -138,7 +138,10 @@ def test_a_week_on_the_board(counted, new_tab, tmp_path, monkeypatch):
         expect(page.get_by_role("dialog")).to_contain_text(re.compile("bills like this.*roll call r.*move with"))
         page.keyboard.press("y")
         expect(page.locator("#running-count")).to_contain_text(f"{chance(step['p_pass'])} to pass")
+        page.get_by_role("dialog").locator("textarea").fill("Closed in a hurry")
         page.keyboard.press("Escape")
+        expect(page.locator("#history")).to_contain_text("Closed in a hurry")
+        page.locator("main").press("Control+z")
         page.locator("main").press("Control+z")
         assert_shows(page, second)
 
