@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,6 +10,7 @@ from rollcall_cli.analysis.stretch import Stretch
 from rollcall_cli.errors import RollcallError, UsageError
 from rollcall_cli.files.frames import PathLike
 from rollcall_cli.progress import Reporter
+from rollcall_cli.text.formulas import FORMULA_START, guard_formula
 from rollcall_cli.workspace.artifact import Artifact
 from rollcall_cli.workspace.outputs import STDOUT, check_output, output_file
 
@@ -36,7 +36,6 @@ TABLES = {name: ("ingest", name) for name in _CORPUS} | {
     "topics": ("topics", "assignments"),
     "classify": ("classify", "predictions"),
 }
-_FORMULA = r"\s*[=+\-@]|[\t\r]"  # how the text that a spreadsheet would run begins
 _EVERYTHING = Stretch()
 FORMATS = (".csv", ".json", ".jsonl", ".parquet")
 
@@ -154,5 +153,5 @@ def for_csv(table: pl.LazyFrame) -> pl.LazyFrame:
     import polars.selectors as cs
 
     flat = table.with_columns(cs.list().list.join("; "), cs.categorical().cast(pl.String))
-    flat = flat.with_columns(cs.string().str.replace(f"^({_FORMULA})", "'${1}"))
-    return flat.rename(lambda heading: "'" + heading if re.match(_FORMULA, heading) else heading)
+    flat = flat.with_columns(cs.string().str.replace(f"^({FORMULA_START})", "'${1}"))
+    return flat.rename(guard_formula)

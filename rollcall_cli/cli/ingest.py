@@ -10,10 +10,10 @@ from typer import Argument, Option
 from rollcall_cli.cli import flags, questions, render
 from rollcall_cli.cli.common import Summary, emit, open_project
 from rollcall_cli.cli.help import RARE
-from rollcall_cli.cli.wordings import show_wordings
 from rollcall_cli.sources.options import DEFAULT_MAX_UNPACKED_GB, DateOrder, ListOrder
 
 _CONFLICTS_SHOWN = 15
+_WORDINGS_SHOWN = 12
 _COLUMNS_SHOWN = 20  # of a run that is read in one way
 _OWN_TABLE = "For a table of your own"
 
@@ -134,7 +134,7 @@ def show(summary: Summary) -> None:
         ("What", "Found", "Of", "Share"),
         [(what, n["found"], n["of"], render.percent(n["found"] / n["of"])) for what, n in summary["linked"].items()],
     )
-    show_wordings(summary)
+    _show_wordings(summary)
     for title, key in (("Skipped", "skipped"), ("Kept, with a warning", "warnings")):
         rows = [(tally["count"], what, _examples(tally["examples"])) for what, tally in summary[key].items()]
         render.table(title, ("Count", "What", "Such as"), rows)
@@ -161,3 +161,12 @@ def show_dry_run(summary: Summary) -> None:
 
 def _examples(examples: list[str]) -> str:
     return ", ".join(example.removeprefix(f"{Path.cwd()}/") for example in examples[:3])
+
+
+def _show_wordings(summary: Summary) -> None:
+    """Show how the source's commonest wordings of its motions were read."""
+    wordings = summary["wordings"]
+    rows = [(row["count"], row["wording"], row["motion"], row["yea"]) for row in wordings[:_WORDINGS_SHOWN]]
+    render.table("Commonest wordings", ("Count", "Wording", "Read as", "A yea"), rows)
+    if rows:
+        render.say("--json lists more. To change a reading, give --motions a table of wording and motion.")

@@ -9,7 +9,7 @@ from rollcall_cli.cli.common import Summary, emit, open_project
 from rollcall_cli.cli.whip import notes, outcome
 from rollcall_cli.options import BillOrder
 from rollcall_cli.report.prospects import odds, prospect_lines
-from rollcall_cli.report.sentence import chamber_name, day, rule, seat
+from rollcall_cli.report.sentence import chamber_name, day, plural, rule, seat
 
 
 def bills(
@@ -19,9 +19,7 @@ def bills(
     sponsor: Annotated[
         str | None, Option("--sponsor", metavar="MEMBER", help="Only this sponsor's, by id or name.")
     ] = None,
-    term: Annotated[
-        str | None, Option("--term", metavar="NAME", help="Only this Congress or session, such as 115.")
-    ] = None,
+    term: flags.Term = None,
     status: Annotated[
         list[str] | None,
         Option(
@@ -52,9 +50,7 @@ def bills(
 def member(
     name: Annotated[str, Argument(metavar="NAME", help='An id or a name, such as "Smith (NJ)".')],
     other: Annotated[str | None, Argument(metavar="[OTHER]", help="A second member, to compare.")] = None,
-    term: Annotated[
-        str | None, Option("--term", metavar="NAME", help="Only this Congress or session, such as 115.")
-    ] = None,
+    term: flags.Term = None,
     chamber: Annotated[str | None, Option("--chamber", metavar="NAME", help="Only this chamber.")] = None,
     top: Annotated[int, Option("--top", metavar="N", help="Rows to list.")] = 10,
     workspace: flags.Workspace = None,
@@ -83,7 +79,7 @@ def vote(
 
 def _show_bills(found: Summary) -> None:
     total, shown = found["total"], len(found["bills"])
-    title = f"{shown} of {total:,} bills; --top shows more" if shown < total else f"{total} bill{'s' * (total > 1)}"
+    title = f"{shown} of {total:,} bills; --top shows more" if shown < total else plural(total, "bill")
     if not total:
         render.say("No bill matches. For a vote that has no bill, such as a nomination, try `rollcall vote WORDS`.")
     _list_bills(title if total else "The nearest", found["bills"] or found["nearest"], found["as_of"])

@@ -9,7 +9,9 @@ from typer import Argument, Exit, Option
 from rollcall_cli.analysis.export import TABLES
 from rollcall_cli.cli import flags, render
 from rollcall_cli.cli.common import Summary, emit, open_project, takes_stdout
+from rollcall_cli.report.sentence import plural
 from rollcall_cli.stages.registry import CHAIN
+from rollcall_cli.workspace.inventory import DISPLACED
 
 _LISTED = 12  # artifacts that go for the same reason; more are summed
 _KINDS = {"artifacts": "of artifacts", "ledger": "in the ledger", "cache": "in caches", "given": "given from Python"}
@@ -197,10 +199,10 @@ def _show_garbage(summary: Summary) -> None:
     _show_pieces(verb, summary["taken"])
     _show_pieces("Not current, but left alone", summary["spared"])
     count = len(summary["removed"])
-    render.say(f"\n{verb} {count:,} artifact{'s' * (count != 1)}, {_megabytes(summary['bytes'])} MB in all.")
+    render.say(f"\n{verb} {plural(count, 'artifact')}, {_megabytes(summary['bytes'])} MB in all.")
     if summary["dry_run"] and summary["removed"]:
         render.say("`rollcall keep ID` keeps one, and `rollcall keep backtest` the latest backtest.")
-    if any(row["why"].startswith("displaced") for row in summary["spared"]):
+    if any(row["why"] == DISPLACED for row in summary["spared"]):
         render.say("--displaced deletes the displaced results too, but for those that you `keep`.")
     if summary["cache_bytes"]:
         render.say(f"--caches frees {_megabytes(summary['cache_bytes'])} MB more, at the cost of time.")
@@ -213,7 +215,7 @@ def _show_pieces(title: str, pieces: list[Summary]) -> None:
     rows = []
     for why, group in groups.items():
         # A displaced result is always named, since it may be the only copy of someone's work.
-        if len(group) > _LISTED and not why.startswith("displaced"):
+        if len(group) > _LISTED and why != DISPLACED:
             rows.append((f"{len(group):,} (--json lists them)", "", _megabytes(sum(p["bytes"] for p in group)), why))
         else:
             rows += [(piece["name"], _options(piece["options"]), _megabytes(piece["bytes"]), why) for piece in group]

@@ -6,9 +6,9 @@ from rollcall_cli.data.agenda import join_earlier
 from rollcall_cli.data.corpus import Corpus
 from rollcall_cli.data.direction import direction
 from rollcall_cli.data.periods import Period
+from rollcall_cli.data.trail import SIDES
 
-_SIDES = ("governing", "opposition")
-COLUMNS = tuple(f"{place}_{side}" for place in ("in_committee", "other_chamber") for side in _SIDES)
+COLUMNS = tuple(f"{place}_{side}" for place in ("in_committee", "other_chamber") for side in SIDES)
 MEMBER_COLUMNS = ("committee_for", "committee_against")
 
 
@@ -58,7 +58,7 @@ def add_votes_elsewhere(corpus: Corpus, agenda: pl.DataFrame, governing: pl.Seri
         governs = pl.col("party").eq_missing(pl.col("governing"))
         shares = {
             f"{place}_{side}": (in_favor.filter(among).sum() / voters.filter(among).sum()).fill_nan(None)
-            for side, among in zip(_SIDES, (governs, ~governs), strict=True)
+            for side, among in zip(SIDES, (governs, ~governs), strict=True)
         }
         found = join_earlier(asking, there).join(counts, on="rollcall_id", how="left").group_by("row").agg(**shares)
         agenda = agenda.hstack(found.sort("row").drop("row"))

@@ -16,10 +16,10 @@ from rollcall_cli.files import limits
 from rollcall_cli.files.archives import SourceFile
 from rollcall_cli.files.encoding import decode
 from rollcall_cli.files.headers import ROWS_SEARCHED, HeaderTest, find_header
+from rollcall_cli.text.formulas import guard_formula
 
 Value = str | float | None
 
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")  # how the text that a spreadsheet would run begins
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 # The parts of a workbook that openpyxl writes back, and those that hold nothing of the user's.
 _KEPT_PARTS = re.compile(
@@ -79,7 +79,7 @@ class CsvPage:
         if isinstance(value, float):
             text = f"{value:.3f}".replace(".", self._decimal_mark)
         else:
-            text = f"'{value}" if _FORMULA.match(value or "") else value or ""
+            text = guard_formula(value or "")
         width = len(self._cells[-1]) if self._cells else 0
         self._cells.extend([""] * width for _ in range(row + 1 - len(self._cells)))
         self._cells[row].extend([""] * (column + 1 - len(self._cells[row])))

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import cycle
 from typing import Any
@@ -13,12 +12,12 @@ import jinja2
 from rollcall_cli import __version__
 from rollcall_cli.report import sentence
 from rollcall_cli.report.prospects import odds, prospect_lines
+from rollcall_cli.text.formulas import guard_formula
 
 _CONVENTIONAL = {"D": "#2b65b8", "R": "#c5303e", "Democrat": "#2b65b8", "Republican": "#c5303e"}
 # None is near the teal and orange of yea and nay.
 _PALETTE = ("#5b4bb0", "#3d9bd1", "#c2579a", "#a3842a", "#5f8a2b", "#7a4b35", "#24324f", "#9a8fd8", "#8c1d4f",
             "#b5b83a", "#6f7f8c", "#e39aa5")  # fmt: skip
-_FORMULA = re.compile(r"^(?=\s*[=+\-@]|[\t\r])")  # where text starts that a spreadsheet would run
 _WORDING = ("chamber_name", "data_line", "day", "headline", "marks", "party_line", "rule", "seat", "setting")
 
 
@@ -53,7 +52,7 @@ def csv_link(rows: Sequence[Mapping[str, Any]]) -> str:
 
 def _cell(value: Any) -> Any:
     if isinstance(value, str):
-        return _FORMULA.sub("'", value)
+        return guard_formula(value)
     return round(value, 6) if isinstance(value, float) else value
 
 

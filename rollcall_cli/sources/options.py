@@ -35,6 +35,15 @@ class ReadOptions:
 
 
 @dataclass(frozen=True)
+class IngestOptions(ReadOptions):
+    """The options of `ingest`."""
+
+    paths: tuple[str, ...] = ()
+    # The id of the corpus that `--add` builds on. It is not an input, or the result would always be stale.
+    base: str | None = None
+
+
+@dataclass(frozen=True)
 class Question:
     option: str  # the field of ReadOptions that the answer goes into
     text: str

@@ -14,10 +14,10 @@ from rollcall_cli.papers.documents.classify.trials import Result, check_classes,
 from rollcall_cli.papers.documents.options import ClassifyOptions
 from rollcall_cli.stages.common.loading import load_corpus
 from rollcall_cli.stages.documents.classifiers import Trained, Trainer
-from rollcall_cli.stages.documents.history import check_history, record_history
 from rollcall_cli.stages.documents.inputs import check_vocabulary, choose_language, warn_of_unknown
 from rollcall_cli.stages.documents.saved import MODEL_FILES, open_classifier
 from rollcall_cli.stages.documents.selection import LABELLED, DocumentSets, gather
+from rollcall_cli.stages.documents.training_record import check_against_training, record_training
 from rollcall_cli.workspace.engine import Job
 
 
@@ -126,7 +126,7 @@ def _train(job: Job[ClassifyOptions]) -> tuple[Trainer, Trained, DocumentSets, _
     if test is not None:
         made.score(trainer, trained, training, test)
     trainer.save(trained)
-    record_history(job, training)
+    record_training(job, training)
     return trainer, trained, sets, made
 
 
@@ -136,7 +136,7 @@ def _apply(job: Job[ClassifyOptions], folder: Path) -> tuple[Trainer, Trained, D
         target = saved.target or "policy-area"
         raise RollcallError(f"{folder} was trained for another target. Use it with --target {target}, or train anew.")
     sets = gather(job, saved)
-    check_history(job, artifact, sets.test, folder)
+    check_against_training(job, artifact, sets.test, folder)
     trainer, trained = Trainer.open(job, folder)
     if saved.file and not job.options.file:
         _check_labels_are_areas(job, trained.classes, saved.file)

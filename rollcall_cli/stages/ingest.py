@@ -8,10 +8,10 @@ import polars as pl
 
 from rollcall_cli.data.vocabulary import CHOICES
 from rollcall_cli.progress import Reporter
+from rollcall_cli.sources.options import IngestOptions
 from rollcall_cli.sources.read import read_sources
 from rollcall_cli.sources.report import IngestReport
 from rollcall_cli.stages.common.loading import load_corpus
-from rollcall_cli.stages.ingest_options import IngestOptions
 from rollcall_cli.workspace.artifact import Artifact
 from rollcall_cli.workspace.cache import Cache
 from rollcall_cli.workspace.engine import Job

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from rollcall_cli.errors import RollcallError, UsageError
 from rollcall_cli.files.frames import Table, as_file
 from rollcall_cli.progress import Reporter
+from rollcall_cli.report.sentence import plural
 from rollcall_cli.stages.plan import make_options
 from rollcall_cli.stages.registry import STAGES
 from rollcall_cli.stages.remembered import last_options
@@ -127,11 +128,11 @@ def _warn_of_dropped(workspace: Workspace, old: Artifact, new: Artifact, reporte
         "bill": lacking("bills", "bill_id").height,
         "member": lacking("members", "member_id").height,
     }
-    dropped = [f"{count:,} {what}{'s' * (count > 1)}" for what, count in counts.items() if count]
+    dropped = [plural(count, what) for what, count in counts.items() if count]
     if rollcalls.height:
         dropped[0] += f" ({rollcalls['date'].min()!s} to {rollcalls['date'].max()!s})"
     elif (fewer := old.summary["ballots"] - new.summary["ballots"]) > 0:
-        dropped.append(f"{fewer:,} ballot{'s' * (fewer > 1)}")
+        dropped.append(plural(fewer, "ballot"))
     if dropped:
         restore = workspace.named_in(f"rollcall keep --restore {old.id}")
         reporter.warn(

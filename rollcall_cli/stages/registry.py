@@ -10,7 +10,7 @@ from rollcall_cli.files.sizes import refuse_oversize
 from rollcall_cli.models.catalog import entry, reads
 from rollcall_cli.papers.documents.options import ClassifyOptions, TopicsOptions
 from rollcall_cli.plugins import FORMATS, plugins
-from rollcall_cli.stages.ingest_options import IngestOptions
+from rollcall_cli.sources.options import IngestOptions
 from rollcall_cli.workspace.artifact import Artifact
 from rollcall_cli.workspace.outputs import input_files
 

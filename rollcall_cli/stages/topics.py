@@ -17,6 +17,7 @@ from rollcall_cli.papers.documents.topics.description import by_size, describe_t
 from rollcall_cli.papers.documents.topics.graph import title_graph
 from rollcall_cli.papers.documents.topics.inputs import make_inputs
 from rollcall_cli.papers.documents.topics.topic_model import ALPHAS, TopicModel
+from rollcall_cli.report.sentence import plural
 from rollcall_cli.sources.formats.documents import read_documents
 from rollcall_cli.stages.common.loading import load_corpus
 from rollcall_cli.stages.documents.inputs import (
@@ -92,7 +93,7 @@ def _documents(job: Job[TopicsOptions], source: str) -> pl.DataFrame:
     distinct = documents.select("title", "text").n_unique()
     if distinct < options.clusters:
         raise RollcallError(
-            f"{source} has {distinct:,} different document{'s' * (distinct != 1)}, fewer than the "
+            f"{source} has {plural(distinct, 'different document')}, fewer than the "
             f"{options.clusters} clusters asked for. Give a smaller --clusters, or more documents."
         )
     return documents

@@ -18,6 +18,7 @@ from rollcall_cli.workspace.workspace import ID, Workspace
 BACKTEST = "backtest"
 # A run of these displaces the last without superseding it: it may be of other documents, or for another purpose.
 RESULTS = ("topics", "classify")
+DISPLACED = "displaced by a later run"
 
 
 def find_keys(workspace: Workspace, wanted: str, reporter: Reporter) -> list[str]:
@@ -88,7 +89,7 @@ def _why_unneeded(workspace: Workspace, key: str) -> str:
     lineage, current = _lineage(workspace, key), pointers(workspace)
     stage = key.partition("/")[0]
     if stage in RESULTS:
-        return "displaced by a later run"
+        return DISPLACED
     if "ingest" in lineage and lineage["ingest"].id != current.get("ingest"):
         return "an earlier corpus, or made from one"
     if "split" in lineage and lineage["split"].parameters.get("open_ended"):
@@ -103,7 +104,7 @@ def spared(workspace: Workspace, needed: dict[str, Need]) -> Iterator[dict[str, 
     for key, need in needed.items():
         why = {
             "named": f"kept as {need.of}",
-            "displaced": "displaced by a later run" if key == need.of else "a displaced result was made from it",
+            "displaced": DISPLACED if key == need.of else "a displaced result was made from it",
             "unsure": f"current/{need.of.partition('/')[0]} is damaged, so it may be in use",
         }.get(need.kind)
         if why and (folder := workspace.root / "artifacts" / key).exists():

@@ -120,6 +120,11 @@ def purpose_vectors(embedded: Artifact) -> np.ndarray | None:
     return embedded.arrays("purposes")["vectors"] if embedded.has("purposes.npz") else None
 
 
+def training_record(classifier: Artifact) -> dict[str, Any] | None:
+    """Return what a saved classifier was trained on. The first release did not record it."""
+    return classifier.json("history") if classifier.has("history.json") else None
+
+
 def summary(stage: str, stored: dict[str, Any]) -> dict[str, Any]:
     """Return a stage's summary with all of today's keys."""
     return stored | {key: value for key, value in ADDED_SUMMARY_KEYS.get(stage, {}).items() if key not in stored}
