@@ -27,7 +27,7 @@ def own_errors() -> Iterator[None]:
     try:
         yield
     except BrokenPipeError:
-        raise  # a reader such as `head` has had enough, which is no fault
+        raise  # A reader such as `head` has closed the pipe, which is not a fault.
     except OSError as error:
         full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
         remedy = (

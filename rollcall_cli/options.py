@@ -28,10 +28,10 @@ MemberGraph = Literal["influence", "cosponsorship", "none"]
 Reader = Literal["lstm", "bilstm"]
 RatioVariant = Literal["keywords", "lstm", "lstm-joined", "cooccurrence"]
 
-LEARNED = "learned"  # the value of --encoder that needs no download
+LEARNED = "learned"  # This value of --encoder needs no download.
 BERT = "google-bert/bert-base-uncased"
 WORD2VEC = "word2vec"  # The value of --vectors that trains gensim's word2vec on the bills.
-CORPUS = "corpus"  # the value of --vectors that needs no download
+CORPUS = "corpus"  # This value of --vectors needs no download.
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ MODELS, FORMATS = "rollcall.models", "rollcall.formats"
 @dataclass(frozen=True)
 class Plugins:
     loaded: dict[str, Any] = field(default_factory=dict)
-    failures: dict[str, str] = field(default_factory=dict)  # by name, the warning to give
-    files: list[Path] = field(default_factory=list)  # the code of those that loaded
+    failures: dict[str, str] = field(default_factory=dict)  # Each plug-in that failed to load has its warning here.
+    files: list[Path] = field(default_factory=list)  # These are the source files of the plug-ins that loaded.
 
 
 @cache

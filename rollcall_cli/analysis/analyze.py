@@ -35,10 +35,10 @@ from rollcall_cli.workspace.workspace import Workspace
 class Analysis:
     """The tables that describe a chamber's record. Each is worked out when it is first asked for."""
 
-    artifacts: dict[str, Artifact]  # ingest and split, and whichever later stages are fresh
+    artifacts: dict[str, Artifact]  # It holds ingest and split, and whichever later stages are fresh.
     view: View
     record: Record
-    forecast: Forecast | None  # None when nothing is evaluated, or the record is not the split's
+    forecast: Forecast | None  # It is None when nothing is evaluated, or when the record is not the split's.
     subjects: pl.DataFrame
     # This key of BASES says which columns the members are ranked by.
     basis: str

@@ -15,23 +15,26 @@ from rollcall_cli.evaluation.analyses.record import share
 from rollcall_cli.graphs.influence import agreement_counts
 
 CAUTION = "This is agreement, and no proof of influence: two members can vote alike without either swaying the other."
-_CLOSEST = 8  # colleagues of each member that the blocs are found on
+_CLOSEST = 8  # The blocs are found on each member's ties to this many closest colleagues.
 _TRIES = 5  # Louvain's result depends on the order in which it takes the members, so the best of several is kept.
-_ENOUGH_SERVICE = 0.25  # of the most roll calls, to be ranked. A brief overlap agrees perfectly by chance.
-_ENOUGH_NEIGHBORS = 0.1  # of the median, to be ranked. Someone who is mostly absent has only a few stray edges.
+# A member is ranked who served for this share of the longest service, as a brief overlap can agree perfectly by chance.
+_ENOUGH_SERVICE = 0.25
+# A ranked member also needs this share of the median number of neighbours. Someone who is mostly absent has only a few
+# stray edges.
+_ENOUGH_NEIGHBORS = 0.1
 _LEAST_LISTED = 0.01  # A member with less of their weight in other camps is no bridge, even if nobody has more.
-_NAMED = 3  # members by whom a bloc is described
+_NAMED = 3  # A bloc is described by this many typical members.
 
 
 @dataclass(frozen=True)
 class Network:
     """The members of the training period. Each matrix has a row and a column for each of them."""
 
-    seats: pl.DataFrame  # member_id, name, party, state
-    weight: np.ndarray  # 0 where the graph has no edge
-    same: np.ndarray  # roll calls with the same choice, not voting being one
-    shared: np.ndarray  # roll calls held while both served
-    same_position: np.ndarray  # the same two counts, of yeas and nays alone
+    seats: pl.DataFrame  # Its columns are member_id, name, party and state.
+    weight: np.ndarray  # It is 0 where the graph has no edge.
+    same: np.ndarray  # This counts the roll calls on which both made the same choice. Not voting is a choice.
+    shared: np.ndarray  # This counts the roll calls held while both served.
+    same_position: np.ndarray  # This and the next are the same two counts, over yeas and nays alone.
     both_voted: np.ndarray
 
     @classmethod

@@ -59,7 +59,7 @@ def _latest_first(workspace: Workspace, stage: str) -> list[Artifact]:
     earlier = []
     for version in workspace.versions(stage):
         if version != current.id:
-            with suppress(DamagedError):  # only a damaged current artifact is an error
+            with suppress(DamagedError):  # Only damage to the current artifact is an error.
                 earlier.append(workspace.open(stage, version))
     return [current, *sorted(earlier, key=lambda artifact: -artifact.path.stat().st_mtime_ns)]
 

@@ -6,7 +6,7 @@ from rollcall_cli.cli.render import percent, shorten
 from rollcall_cli.evaluation.labels import conditional_note
 from rollcall_cli.sample import INVENTED
 
-_PARTY_COLUMNS = 3  # the largest; --json and --output have them all
+_PARTY_COLUMNS = 3  # Only the largest parties get a column. --json and --output have them all.
 _GROUPS = {"most_deviant": "The most deviant 5%", "others": "The others", "all": "Everyone"}
 _AGREEMENTS = {"yea_nay": "Both voted yea or nay", "contested": "… on a contested vote", "three_class": "Three classes"}
 _FAR_END = "Far end: votes no from the far end of their side, so the rank is by the votes that split off that end."

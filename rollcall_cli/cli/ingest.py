@@ -14,7 +14,7 @@ from rollcall_cli.sources.options import DEFAULT_MAX_UNPACKED_GB, DateOrder, Lis
 
 _CONFLICTS_SHOWN = 15
 _WORDINGS_SHOWN = 12
-_COLUMNS_SHOWN = 20  # of a run that is read in one way
+_COLUMNS_SHOWN = 20  # A longer run of columns that are read alike is shown by its first and last.
 _OWN_TABLE = "For a table of your own"
 
 

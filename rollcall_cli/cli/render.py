@@ -32,7 +32,7 @@ def console(*, stderr: bool = False) -> Console:
 
     made = Console(stderr=stderr, markup=False, highlight=False, emoji=False)
     if not made.is_terminal:
-        made.width = 130  # a log or a pipe has no edge to wrap at
+        made.width = 130  # A log or a pipe has no edge to wrap at.
     return made
 
 
@@ -80,8 +80,8 @@ def shorten(text: str | None, width: int = 70) -> str:
 def print_json(value: dict[str, Any]) -> None:
     import msgspec
 
-    text = json.dumps(value, allow_nan=False, default=str)  # with `indent`, this is ten times as slow
-    with suppress(msgspec.DecodeError):  # a file's name that is not Unicode
+    text = json.dumps(value, allow_nan=False, default=str)  # Passing `indent` here would be ten times as slow.
+    with suppress(msgspec.DecodeError):  # A file's name that is not valid Unicode leaves the text unindented.
         text = msgspec.json.format(text, indent=2)
     sys.stdout.write(text + "\n")
 

@@ -13,7 +13,7 @@ from rollcall_cli.report.sentence import plural
 from rollcall_cli.stages.registry import CHAIN
 from rollcall_cli.workspace.inventory import DISPLACED
 
-_LISTED = 12  # artifacts that go for the same reason; more are summed
+_LISTED = 12  # When more artifacts than this go for the same reason, they are summed in one row.
 _KINDS = {"artifacts": "of artifacts", "ledger": "in the ledger", "cache": "in caches", "given": "given from Python"}
 
 

@@ -46,7 +46,7 @@ def digest(actions: pl.LazyFrame) -> pl.DataFrame:
         .group_by("bill_id", "date")
         .agg(
             *(text.str.contains(f"(?i){sign}").any().cast(pl.Int32).alias(f"did_{n}") for n, sign in SIGNS.items()),
-            pl.col("committee_yeas", "committee_nays").last(),  # the day's most divided committee
+            pl.col("committee_yeas", "committee_nays").last(),  # The last is the day's most divided committee.
         )
         .sort("date", "bill_id")
         .with_columns(

@@ -8,8 +8,8 @@ from rollcall_cli.data.periods import Period
 from rollcall_cli.data.referrals import referrals
 
 _KNOWN_OF_BILL = ("bill_id", "introduced", "title", "short_title", "policy_area", "sponsor_id")
-SUMMARY_CHARACTERS = 1500  # the opening says what a bill does, and summaries reach 342,000
-_SAME_TEXT = 0.25  # a bill that keeps fewer of its title's words than this has become another
+SUMMARY_CHARACTERS = 1500  # The opening says what a bill does, and a whole summary may run to 342,000 characters.
+_SAME_TEXT = 0.25  # A bill that keeps a smaller share of its title's words than this has become another bill.
 _FORMULAIC = ["amend", "other", "purposes", "united", "states", "title", "certain", "provide", "code"]
 
 
@@ -20,7 +20,8 @@ def describe(corpus: Corpus, rollcalls: pl.DataFrame, period: Period) -> pl.Data
     summaries = (
         corpus.summaries.filter(voted_on)
         .select("bill_id", "date", "latest_only", summary=pl.col("text").str.head(SUMMARY_CHARACTERS))
-        .sort("date", "bill_id", maintain_order=True)  # of two written on one day, the later version comes last
+        # Of two summaries written on one day, the later version comes last.
+        .sort("date", "bill_id", maintain_order=True)
         .collect()
     )
     if period.text == "latest":

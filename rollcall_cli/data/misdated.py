@@ -13,11 +13,11 @@ from rollcall_cli.data.corpus import Corpus
 _DATE = pl.col("date")
 # The US Congress's ids hold the number, a "v" if it is Voteview's and not the clerk's, the Congress and the year.
 _US_ID = r"^[hs](?<number>\d+)(?<voteview>v?)-(?<congress>\d+)\.(?<year>\w+)$"
-_LAST_TO_END_IN_MARCH = 72  # the Congress before the Twentieth Amendment
+_LAST_TO_END_IN_MARCH = 72  # This was the last Congress before the Twentieth Amendment.
 _YEAR, _HALF_YEAR = dt.timedelta(days=365), dt.timedelta(days=182)
 # A run of sitting days is a stray if it is at most this long, and the chamber has one this many times longer.
 _MOST_STRAY_DAYS, _TIMES_LONGER = 3, 4
-_DAYS_COMPARED = 5  # a day and two on each side, in the order of the roll calls' numbers
+_DAYS_COMPARED = 5  # A day is compared with two on each side, in the order of the roll calls' numbers.
 SERIES = ("chamber", "term", "series")
 
 
@@ -31,7 +31,7 @@ def without_misdated(corpus: Corpus) -> Corpus:
 def misdated(rollcalls: pl.LazyFrame) -> pl.DataFrame:
     """Return those dated outside their term, in the future, far from all others or far out of number order."""
     table = with_date_clues(rollcalls.select("rollcall_id", "chamber", "committee", "term", "number", "date"))
-    tomorrow = dt.date.today() + dt.timedelta(days=1)  # it is that already in some legislatures
+    tomorrow = dt.date.today() + dt.timedelta(days=1)  # It may be tomorrow already where the legislature sits.
     table = table.with_columns(in_future=tomorrow < _DATE)
     trusted = table.filter(pl.col("in_term").ne_missing(False))
     days = pl.concat([_strays(trusted), _out_of_order(trusted)])

@@ -20,8 +20,8 @@ class Period:
     chamber: str
     us_congress: bool
     train_start: dt.date
-    test_start: dt.date  # training ends the day before
-    test_end: dt.date | None  # inclusive; None when there is no test period
+    test_start: dt.date  # Training ends the day before.
+    test_end: dt.date | None  # This day is included. It is None when there is no test period.
     select: Selection
     information: Information
     text: TextVersion

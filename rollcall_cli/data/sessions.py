@@ -27,7 +27,7 @@ _SPECIAL_SESSION = dt.timedelta(days=14)
 @dataclass(frozen=True)
 class Session:
     term: str
-    busy_days: list[dt.date]  # on which a bill was introduced, reported or passed, in order
+    busy_days: list[dt.date]  # These are the days on which a bill was introduced, reported or passed, in order.
 
     @cached_property
     def legislature(self) -> str:

@@ -35,7 +35,7 @@ _STEPS = {
         r"^rule |^rules committee res|^debate|^floor summary|^providing for|^message on|^motion by|^amendment"
         r"|miscellaneous motion|president of the senate|president pro|^minority|^authors? |^introduced by"
         r"|did not prevail|^motion to discharge|discharge petition|^veto message|^the chair |^considered"
-        r"|date signed by"  # Georgia writes this of a veto too
+        r"|date signed by"  # Georgia writes this of a veto too.
     ),
     "law": (
         rf"^became (public |private )?law|(signed|approved) by {_EXECUTIVE}|governor('s action)?:? (signed|approv)"

@@ -30,7 +30,7 @@ MOTIONS = (
     "other",  # the source does not say
 )
 
-DRAFT_ID = "(draft)"  # stands for the bill_id of a bill that a user describes
+DRAFT_ID = "(draft)"  # This stands for the bill_id of a bill that a user describes.
 
 # A threshold is a fraction of those voting yea or nay, of those present, or of the filled seats.
 THRESHOLD_BASES = ("voting", "present", "seats")

@@ -9,7 +9,7 @@ COLUMNS = ("voice_ayes", "voice_days_ago")
 _ANNOUNCED = (
     r"(?i)^postponed proceedings.*? debate on (.+?),? the chair .*?\b(ayes|yeas|noes|nays) (?:had |have )?prevail"
 )
-_LONGEST_WAIT = 14  # days
+_LONGEST_WAIT = 14  # A voice vote counts for a roll call that is held at most this many days later.
 
 
 def add_voice_votes(corpus: Corpus, agenda: pl.DataFrame, period: Period) -> pl.DataFrame:

@@ -62,7 +62,7 @@ def whip_table(
 
 
 def defector_hits(lean: np.ndarray, yea: np.ndarray) -> float | None:
-    """Where k of a party's voters broke ranks, the share of them among the k thought likeliest to.
+    """Where k of a party's voters broke ranks, return the share of them among the k thought likeliest to.
 
     None unless k is at least three and at most a third. Members tied at the cut share its places.
     """

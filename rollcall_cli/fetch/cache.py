@@ -16,9 +16,9 @@ class Version(msgspec.Struct, frozen=True):
     """How a server names one state of a file."""
 
     url: str
-    etag: str | None = None  # or LegiScan's hash of a dataset
+    etag: str | None = None  # For LegiScan, this is its hash of the dataset.
     modified: str | None = None
-    sha256: str | None = None  # once the file is whole
+    sha256: str | None = None  # It is set once the file is whole.
 
     @property
     def range_validator(self) -> str | None:

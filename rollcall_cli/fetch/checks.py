@@ -87,7 +87,7 @@ def _check_json(path: Path, shape: Any, key: str, what: str) -> None:
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         raise DamagedFileError("the JSON is cut off or damaged") from None
     if isinstance(found, dict) and all(code.isupper() and not seats for code, seats in found.items()):
-        return  # a new Congress has not filled its committees yet, and the old Congress's are gone
+        return  # A new Congress has not filled its committees yet, and the old Congress's are gone.
     records = (record for group in found.values() for record in group) if isinstance(found, dict) else found
     if not any(key in record for record in records):
         raise NotDataError(f"the JSON is not {what}")

@@ -25,8 +25,8 @@ from rollcall_cli.progress import Reporter
 from rollcall_cli.workspace.hashing import hash_file
 
 T = TypeVar("T")
-_BACK_OFF = wait_exponential(max=60)  # 1, 2, 4... seconds
-_STEP = 1 << 16  # bytes to a step of the progress bar
+_BACK_OFF = wait_exponential(max=60)  # The waits are 1, 2, 4 seconds and so on.
+_STEP = 1 << 16  # The progress bar moves a step for this many bytes.
 
 
 class Downloader:

@@ -9,7 +9,7 @@ import httpx
 
 from rollcall_cli.errors import RollcallError
 
-_LONGEST_WAIT = 600  # seconds
+_LONGEST_WAIT = 600  # This is in seconds.
 _PASSING_STATUSES = (408, 425, 429, 500, 502, 503, 504)
 
 

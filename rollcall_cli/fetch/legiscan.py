@@ -22,7 +22,7 @@ from rollcall_cli.sources.conventions.congress import STATE_CODES
 from rollcall_cli.workspace.hashing import hash_file
 
 _DEFAULT_YEARS = 6
-_LOGGERS = ("httpx", "httpcore.http11", "httpcore.http2")  # they log addresses and headers
+_LOGGERS = ("httpx", "httpcore.http11", "httpcore.http2")  # These loggers would write out addresses and headers.
 
 
 class _Listed(msgspec.Struct):
@@ -34,7 +34,7 @@ class _Listed(msgspec.Struct):
 
 
 class _Dataset(msgspec.Struct):
-    zip: bytes  # base64 in the JSON
+    zip: bytes  # The JSON holds it in base64.
 
 
 class _Alert(msgspec.Struct):

@@ -61,13 +61,14 @@ class Addresses:
 
 @dataclass(frozen=True)
 class Remote:
-    publisher: str  # a key of ADDRESSES, and the folder that its files go to
+    publisher: str  # This is a key of ADDRESSES, and names the folder that its files go to.
     url: str
-    columns: tuple[str, ...] = ()  # that a CSV file's header must have
-    unpublished: str | None = None  # what to say if there is no such file; None where there must be one
-    likely_unpublished: bool = False  # whether an error page with status 200 may be taken to mean no such file
-    needed: bool = True  # False where not even a failure should stop the rest
-    file: str | None = None  # where the address does not end in its name
+    columns: tuple[str, ...] = ()  # A CSV file's header must have these.
+    unpublished: str | None = None  # This is said if there is no such file. It is None where there must be one.
+    # If so, an error page with status 200 is taken to mean that there is no such file.
+    likely_unpublished: bool = False
+    needed: bool = True  # If not, even a failure does not stop the other downloads.
+    file: str | None = None  # This names the file where the address does not end in its name.
 
     @property
     def name(self) -> str:

@@ -23,7 +23,7 @@ class _Rule:
         choices = view.choices[view.training]
         cast = choices >= 0
         cell = case[view.training][cast].astype(int) * len(CLASSES) + choices[cast]
-        # One more of each, so that nothing is called impossible.
+        # Each count starts at one, so that no choice is called impossible.
         counts = 1.0 + np.bincount(cell, minlength=len(fixed) * len(CLASSES)).reshape(-1, len(CLASSES))
         unseen = counts.sum(axis=1) == len(CLASSES)
         counts[unseen] = counts.sum(axis=0)

@@ -25,12 +25,12 @@ class Model(Protocol):
 
 @dataclass(frozen=True)
 class ModelEntry:
-    location: str  # module:attribute, under rollcall_cli
+    location: str  # It is written as module:attribute, under rollcall_cli.
     description: str
-    trains_on: tuple[str, ...] = ()  # stages that `train` reads besides `split`
-    ratio_on: tuple[str, ...] = ()  # stages that `ratio` reads besides `train`
-    live: bool = False  # learns from roll calls held earlier in the test period
-    settings: type = opt.TrainOptions  # what it reads of `train`'s options
+    trains_on: tuple[str, ...] = ()  # `train` reads these stages besides `split`.
+    ratio_on: tuple[str, ...] = ()  # `ratio` reads these stages besides `train`.
+    live: bool = False  # A live model learns from roll calls held earlier in the test period.
+    settings: type = opt.TrainOptions  # The model reads only those of `train`'s options that this class has.
 
 
 _EMBEDDED = ("embed-bills",)
@@ -87,7 +87,7 @@ MODELS: dict[str, ModelEntry] = {
     ),
 }
 OUTSIDE = ModelEntry("models.own:StoredForecasts", "An object passed from Python, or a plug-in", settings=opt.Settings)
-OWN = " (your own)"  # ends the name of an object passed from Python
+OWN = " (your own)"  # This ends the name of an object that was passed from Python.
 
 # The forecaster's groups of features, each of which `--without` can leave out.
 FEATURE_GROUPS = ("text", "sponsors", "actions", "history", "influence", "cosponsorship", "careers")

@@ -24,7 +24,7 @@ SHAPES = (
     "m-4-4l8 8v-8l-8 8z",
 )
 _CONVENTIONAL = {"d": 0, "democrat": 0, "dfl": 0, "r": 1, "republican": 1}
-_LETTER_WIDTH, _LINE_HEIGHT, _LABEL_GAP = 6.3, 13, 8  # in the figure's units, for text of size 12
+_LETTER_WIDTH, _LINE_HEIGHT, _LABEL_GAP = 6.3, 13, 8  # These are in the figure's units, for text of size 12.
 
 
 @dataclass(frozen=True)

@@ -10,15 +10,15 @@ from rollcall_cli.report.charts import Frame, full_name, marks_for, path_through
 from rollcall_cli.report.page import render_page
 from rollcall_cli.report.scales import Scale
 
-_OFFERED = 300  # roll calls; each adds a character a member to the page
+_OFFERED = 300  # The page offers this many roll calls. Each adds a character for every member to its size.
 _NAMED_ROWS = 110  # Up to this many members, each interval has its name beside it.
 _ROW_HEIGHT = 14
-_LABELLED = 3  # members who vote from the far end, on the map
+_LABELLED = 3  # The map names this many of the members who vote from the far end.
 _GOLDEN_RATIO = (5**0.5 - 1) / 2  # Its multiples spread evenly over any stretch of members.
 
 
 def ideal_points_page(summary: dict[str, Any], members: pl.DataFrame, rollcalls: pl.DataFrame, record: Record) -> str:
-    """With `--by`, all but the figure of movement shows the last period."""
+    """Return the page. With `--by`, it shows the last period, and one figure of movement over all of them."""
     by = summary["by"]
     marks = marks_for(members["party"].value_counts().sort("count", "party", descending=[True, False])["party"])
     movement = _movement(members, by) if by and members[by].n_unique() > 1 else None

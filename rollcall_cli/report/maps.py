@@ -12,7 +12,7 @@ from rollcall_cli.evaluation.analyses.space import Space
 from rollcall_cli.graphs.influence import agreement_counts
 from rollcall_cli.report.scales import Scale, padded_scale
 
-_OFFERED = 150  # roll calls; each adds a character a member to the page
+_OFFERED = 150  # The page offers this many roll calls. Each adds a character for every member to its size.
 _TOO_FEW = 255
 
 

@@ -13,8 +13,8 @@ from rollcall_cli.report.page import render_page
 from rollcall_cli.report.scales import padded_scale
 
 _LAYOUT_ROUNDS = 100
-_CLOSEST, _CLOSEST_ACROSS = 8, 3  # colleagues that the page shows for a member who is found
-_LABELLED = 4  # bridges
+_CLOSEST, _CLOSEST_ACROSS = 8, 3  # The page shows this many colleagues of a member who is searched for.
+_LABELLED = 4  # The picture names this many of the members who bridge blocs.
 
 
 def network_page(

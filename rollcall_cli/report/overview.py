@@ -14,18 +14,18 @@ from rollcall_cli.report.maps import agreement_map, member_map
 from rollcall_cli.report.page import party_colors, render_page
 from rollcall_cli.report.scales import Scale, count_scale, share_scale
 
-Scores = dict[str, Any]  # the summary of an `evaluate` artifact
+Scores = dict[str, Any]  # This is the summary of an `evaluate` artifact.
 
 
 @dataclass(frozen=True)
 class Findings:
     scores: Scores
     years: dict[int, Scores]
-    whip: dict[str, Any] | None  # pooled over `years`
-    summary: dict[str, Any]  # what `analyze --json` prints
-    members: pl.DataFrame  # a row for each column of the records
+    whip: dict[str, Any] | None  # These scores are pooled over `years`.
+    summary: dict[str, Any]  # This is what `analyze --json` prints.
+    members: pl.DataFrame  # It has a row for each column of the records.
     rollcalls: pl.DataFrame
-    record: Record  # the training and test periods
+    record: Record  # It covers the training and test periods.
     tested: Record
     space: Space
     artifacts: dict[str, str]

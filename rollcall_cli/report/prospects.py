@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-Prospect = Mapping[str, Any]  # a row of `prospects.forecast.SCHEMA`
+Prospect = Mapping[str, Any]  # This is a row of `prospects.forecast.SCHEMA`.
 
 _ROUNDS_TO_NONE, _SHOWN_IN_TENTHS, _ROUNDS_TO_ALL = 0.001, 0.0095, 0.995
 # A bill whose chance of passing its chamber is below each of these is described so. Leaders seldom hold a vote that

@@ -4,12 +4,12 @@ import math
 from dataclasses import dataclass
 from itertools import count, pairwise
 
-_INNER = 0.4  # the radius of the open floor
+_INNER = 0.4  # This is the radius of the open floor, inside the first row of seats.
 
 
 @dataclass(frozen=True)
 class Seat:
-    angle: float  # 0 on the far left, pi on the far right
+    angle: float  # It runs from 0 on the far left to pi on the far right.
     radius: float
 
 

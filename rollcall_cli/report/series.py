@@ -8,7 +8,7 @@ from rollcall_cli.report.charts import COLORS, SHAPES, Frame, Mark, marks_for, p
 from rollcall_cli.report.page import render_page
 from rollcall_cli.report.scales import share_scale
 
-_MOST_PARTIES = 7  # that a chart can hold; the table has them all
+_MOST_PARTIES = 7  # A chart can hold this many parties. The table has them all.
 _WHOLE_CHAMBER = Mark(COLORS[6], SHAPES[0])
 
 

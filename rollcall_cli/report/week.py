@@ -18,7 +18,7 @@ def week_page(week: dict[str, Any]) -> str:
         "week.html",
         week=week,
         lede=overview(counts),
-        schedule=PurePath(week["schedule"]).name,  # the page is published, and its folder is the user's business
+        schedule=PurePath(week["schedule"]).name,  # The page may be published, so it must not show the user's folders.
         notes=list(dict.fromkeys([*week["notes"], *common])),
         names=[measure_name(c["bill_id"], c["chamber"]) or c.get("item") or "A draft" for c in counts],
         colors=party_colors(row["party"] for count in counts for row in count["parties"]),

@@ -8,6 +8,7 @@ beside the stage's inputs and version.
     runner.py       runs one stage, or finds that its artifact exists
     single.py       a command that runs one stage; ingesting.py does the same for `ingest`
     chain.py        runs a stage and whatever it needs
+    dry_run.py      says what `run` would do
     common/         loads artifacts for a model, and checks the tables that users give
     documents/      the parts of `topics` and `classify`
 """

@@ -51,7 +51,7 @@ def build(job: Job[EvaluateOptions]) -> dict[str, Any]:
     swapped = [stage for stage, artifact in job.inputs.items() if artifact.parameters.get("source")]
     model = job.inputs["train"].parameters["model"] if "train" in job.inputs and "rank" not in swapped else "your own"
     return {
-        # In the name itself, so that no table or page can show such figures without the word.
+        # The label is part of the model's name, so that no table or page can show such figures without it.
         "model": model + " (oracle)" * _is_oracle(job) + " (conditional)" * bool(known),
         "oracle": _is_oracle(job),
         "conditional": bool(known),

@@ -19,6 +19,8 @@ from rollcall_cli.stages.common.upcoming_inputs import carried_table
 from rollcall_cli.workspace.engine import Job
 
 _SHOWN = 8
+# The closest pairs are chosen among those with this share of the longest overlap. A brief one can agree by chance.
+_LEAST_OVERLAP = 0.25
 
 
 def build(job: Job[InfluenceOptions]) -> dict[str, Any]:
@@ -56,7 +58,7 @@ def build(job: Job[InfluenceOptions]) -> dict[str, Any]:
             name_b=label.gather(second),
             across=view.usual_party[first] != view.usual_party[second],
         )
-        .filter(pl.col("shared") >= shared.max() / 4)  # a brief overlap agrees perfectly by chance
+        .filter(pl.col("shared") >= _LEAST_OVERLAP * shared.max())
         .sort("agreement", "shared", descending=True, maintain_order=True)
     )
     return {

@@ -14,7 +14,7 @@ from rollcall_cli.options import PAPER, Preset
 from rollcall_cli.papers.documents.options import PAPER_DOCUMENTS
 from rollcall_cli.stages.registry import CHAIN, STAGES, local
 
-Overrides = Iterable[str] | Mapping[str, Any]  # `--set`
+Overrides = Iterable[str] | Mapping[str, Any]  # This is what `--set` takes.
 
 # The options that name a file on the command line, and that Python may pass as a frame or a dict.
 FILE_OPTIONS = ("source", "against", "known", "file", "test")
@@ -56,7 +56,7 @@ class Plan:
 
     preset: Preset | None = None
     values: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
-    own: object = None  # a model passed from Python, which `train.model` names
+    own: object = None  # This is a model that was passed from Python. The option `train.model` holds its name.
 
     def set(self, stage: str, **values: Any) -> "Plan":
         given = {name: value for name, value in values.items() if value is not None}

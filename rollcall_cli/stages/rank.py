@@ -26,7 +26,7 @@ def build(job: Job[RankOptions]) -> dict[str, Any]:
     rank = places(preference, view.seated[view.test]).astype(np.int32) + 1
     table = ballot_table(view, ranking, preference=preference, rank=rank)
     job.out.table("ranking", table)
-    if known := inputs.known:  # `evaluate` must know who was told, even when the file has gone
+    if known := inputs.known:  # `evaluate` must know who was told, even when the user's file has gone.
         job.out.arrays("known", {"positions": known.positions, "pins": known.pins, "absent": known.absent})
 
     row = int(view.test[-1])

@@ -28,6 +28,7 @@ class Stage:
     name: str
     version: int  # raise it when the same inputs would give another output
     options: type
+    # This names the stages that it reads, given its options and a function that gets an earlier stage's artifact.
     needs: Callable[[Any, Lookup], tuple[str, ...]]
     files: Callable[[Any], list[Path]] = _no_files  # outside files whose content is part of the recipe
 

@@ -33,7 +33,7 @@ def build(job: Job[TrainOptions]) -> dict[str, Any]:
         fit = job.forecasts or load_model(options.model).fit(inputs, options, job.reporter)
     warn_if_unused(options.device, fit.environment["device"], job.reporter)
     save_fit(job.out, fit)
-    # The rows of any member or bill matrix in the model.
+    # These tables give the id of each row of the model's member and bill matrices.
     job.out.table("members", view.members.select("member_id"))
     job.out.table("rollcalls", view.agenda.select("rollcall_id"))
     return {"model": options.model, "preset": options.preset} | fit.environment | fit.summary

@@ -17,7 +17,7 @@ from rollcall_cli.workspace.hashing import hash_path
 @dataclass(frozen=True)
 class Encoder:
     model: Any
-    revision: str  # the hub's commit, or the hash of a folder
+    revision: str  # This is the hub's commit, or the hash of a folder.
 
     def encode(self, texts: Sequence[str], pooling: str = "mean") -> np.ndarray:
         if pooling == "cls":
@@ -41,7 +41,7 @@ def load_encoder(name: str, device: str, remedy: str = "") -> Encoder:
     for local_only in (True, False):
         try:
             model = SentenceTransformer(name, device=device, local_files_only=local_only)
-        except Exception as error:  # the hub, transformers and safetensors share no exception base
+        except Exception as error:  # The errors of the hub, transformers and safetensors share no base class.
             if is_out_of_memory(error):
                 raise
             faults.append(error)

@@ -12,7 +12,7 @@ from rollcall_cli.text.tokens import tokenize
 from rollcall_cli.text.vectors import WordVectors
 
 
-@lru_cache(maxsize=100_000)  # neighbouring windows of a backtest share most of their texts
+@lru_cache(maxsize=100_000)  # Neighbouring windows of a backtest share most of their texts.
 def keywords(text: str, count: int) -> tuple[str, ...]:
     """Return the top words by TextRank; equal ranks keep the order of the text."""
     words = tokenize(text)

@@ -7,7 +7,7 @@ from scipy import sparse
 from rollcall_cli.data.view import positions
 from rollcall_cli.text.tokens import WORD
 
-_STEM = 6  # So many letters are enough to join "prohibit" to "prohibiting" and "prohibition"
+_STEM = 6  # This many letters are enough to join "prohibit" to "prohibiting" and "prohibition".
 _EMPTY = """a an and any are as at be been by for from has have in into is it its of on or other such that the their
 this to under which with would act bill amendment numbered printed purposes report part house page insert section"""
 

@@ -75,6 +75,7 @@ def latent_axes(weights: sparse.csr_array, width: int, seed: int) -> np.ndarray:
 
     if weights.shape[1] <= width:
         return np.eye(weights.shape[1], dtype=np.float32)
-    with np.errstate(divide="ignore", invalid="ignore"):  # it also computes a share of variance, unused here
+    # The library also divides to get a share of variance, which is not used here.
+    with np.errstate(divide="ignore", invalid="ignore"):
         svd = TruncatedSVD(min(width, weights.shape[0]), random_state=seed).fit(weights.astype(np.float32))
     return np.ascontiguousarray(svd.components_.T)

@@ -17,7 +17,7 @@ from rollcall_cli.options import CORPUS
 @dataclass(frozen=True)
 class WordVectors:
     words: list[str]
-    matrix: np.ndarray  # a row a word
+    matrix: np.ndarray  # It has a row for each word.
 
     @cached_property
     def index(self) -> dict[str, int]:
@@ -52,7 +52,7 @@ def _train(sentences: Sequence[list[str]], width: int, seed: int) -> WordVectors
         min_count=3 if size > 100_000 else 1,
         # A small corpus needs more passes to see as many examples.
         epochs=int(np.clip(2_500_000 // size, 3, 40)),
-        workers=1,  # more would make the result depend on thread timing
+        workers=1,  # More workers would make the result depend on the threads' timing.
         seed=seed,
     )
     # Word2vec's vectors share a large common part, which would make every pair look alike.
@@ -88,9 +88,9 @@ def _download(name: str) -> Any:
     remedy = f"Give --vectors a GloVe or word2vec file, or `{CORPUS}`, which needs no download."
     if Path(name).name != name or Path(name).suffix in (".txt", ".vec", ".bin", ".gz"):
         raise RollcallError(f"{name} does not exist. {remedy}")
-    logging.getLogger("gensim.downloader").setLevel(logging.CRITICAL)  # it logs a traceback when offline
+    logging.getLogger("gensim.downloader").setLevel(logging.CRITICAL)  # It would log a traceback when offline.
     try:
-        with contextlib.redirect_stdout(sys.stderr):  # gensim prints its progress
+        with contextlib.redirect_stdout(sys.stderr):  # gensim prints its progress to stdout.
             keyed = gensim.downloader.load(name)
     except (ValueError, OSError) as error:
         raise RollcallError(

@@ -127,7 +127,7 @@ class Draft:
     def table(self, name: str, table: pl.DataFrame) -> None:
         import io
 
-        # Through Python's own file object, so that a full disk is a plain OSError.
+        # The table goes through Python's own file object, so that a full disk is a plain OSError.
         buffer = io.BytesIO()
         # Tables are read whole, so the least and greatest of each block would go unused.
         table.rechunk().write_parquet(buffer, compression_level=1, statistics=False)

@@ -26,7 +26,7 @@ class Cache:
     An entry maps names to polars frames, numpy arrays, bytes or JSON values. Reading one runs no code.
     """
 
-    root: Path  # the workspace's
+    root: Path  # This is the workspace's folder.
     kind: str
 
     @property
@@ -38,11 +38,11 @@ class Cache:
         if (content := read_entry(path)) is None:
             return None
         with suppress(OSError):
-            os.utime(path)  # `trim` keeps what was used last
+            os.utime(path)  # This marks the entry as used, so that `trim` keeps it.
         try:
             parts = msgspec.msgpack.decode(content, type=dict[str, tuple[str, memoryview]])
             return {name: _decode(form, data) for name, (form, data) in parts.items()}
-        except Exception:  # written by other versions of the libraries, whose errors share no base
+        except Exception:  # Other versions of the libraries wrote it, and their errors share no base class.
             return None
 
     def put(self, key: Any, entry: Mapping[str, Any]) -> None:
@@ -53,7 +53,7 @@ class Cache:
         with suppress(OSError):
             try:
                 self.folder.mkdir(parents=True, exist_ok=True)
-                # Not synced: whatever a power cut leaves fails the check.
+                # The file is not synced, because whatever a power cut leaves of it fails the check.
                 with partial.open("wb") as file:
                     file.writelines((_digest(path, content), content))
                 partial.replace(path)
@@ -62,7 +62,7 @@ class Cache:
 
     def trim(self, keep: int) -> None:
         """Delete all but the entries that were used last."""
-        with suppress(OSError):  # another run may be doing the same
+        with suppress(OSError):  # Another run may be trimming the same folder.
             for path in sorted(self.folder.glob("[!.]*"), key=lambda path: -path.stat().st_mtime_ns)[keep:]:
                 path.unlink()
 

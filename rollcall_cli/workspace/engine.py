@@ -18,11 +18,11 @@ class Job(Generic[Options]):
     """What a stage's `build` is handed. It writes to `out` and returns the summary to print."""
 
     options: Options
-    inputs: dict[str, Artifact]  # the stage's inputs and all their ancestors, by stage
+    inputs: dict[str, Artifact]  # These are the stage's inputs and all their ancestors, by stage.
     out: Draft
     reporter: Reporter
     workspace: Workspace
-    forecasts: Any = None  # for `train`: the `Fit` of a model from outside the package
+    forecasts: Any = None  # `train` gets here the `Fit` of a model from outside the package.
 
 
 @dataclass(frozen=True)

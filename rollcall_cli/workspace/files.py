@@ -10,7 +10,7 @@ from pathlib import Path
 
 def sync(path: Path) -> None:
     if os.name == "nt" and path.is_dir():
-        return  # Windows cannot open a folder
+        return  # Windows cannot open a folder.
     descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
     try:
         os.fsync(descriptor)
@@ -44,7 +44,7 @@ def replacing(path: Path) -> Iterator[Path]:
     """Yield a path beside `path`; what is written there takes its place if the block ends well."""
     with writing_to(path):
         if path.exists() and not path.is_file():
-            yield path  # a pipe or a device must be written to, never replaced
+            yield path  # A pipe or a device must be written to, never replaced.
             return
         path = path.resolve()
         if not path.parent.exists():

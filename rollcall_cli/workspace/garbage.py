@@ -20,7 +20,7 @@ from rollcall_cli.workspace.workspace import ID, Workspace
 
 IDLE_DAYS = 30
 _STOPPED = "left by a command that was stopped"
-# Only what rollcall itself names: --workspace may have been aimed at a folder with an `artifacts` of its own.
+# Only names that rollcall makes are matched, as --workspace may name a folder with an `artifacts` of its own.
 _LEFT_BEHIND = re.compile(rf"\.{ID.pattern}\.(partial|outgoing|deleted)")
 _LOCKS = "locks/*." + "[0-9a-f]" * 12
 _LITTER = (_LOCKS, ".workspace.json.*.partial", f".{INGESTED_LIST}.*.partial", "kept/.*.deleted")
@@ -31,7 +31,7 @@ _LITTER_IN = ("current", "kept", "cache/*", "given/*")
 class Piece:
     path: Path
     size: int
-    why: str | None  # None for an artifact that is whole, and merely not needed
+    why: str | None  # This is None for an artifact that is whole and merely not needed.
 
 
 def collect_garbage(
@@ -56,7 +56,7 @@ def collect_garbage(
         if before:
             before([*artifacts.values(), *others])
         if not dry_run:
-            # The last stages first, and each hidden before it is emptied: a kill leaves whole lineages.
+            # The last stages go first, and each is hidden before it is emptied, so a kill leaves whole lineages.
             depths: dict[str, int] = {}
             for key in sorted(artifacts, key=lambda key: -depth(workspace, key, depths)):
                 _delete(artifacts[key].path)
@@ -104,7 +104,7 @@ def _cached(workspace: Workspace, *, everything: bool) -> Iterator[Piece]:
 
 
 def _inside(workspace: Workspace, pattern: str) -> list[Path]:
-    """Following a link could delete something outside the workspace."""
+    """Return the matching paths, except those behind a link, which may lead out of the workspace."""
     root = workspace.root.resolve()
     return [p for p in sorted(workspace.root.glob(pattern)) if p.resolve() == root / p.relative_to(workspace.root)]
 
@@ -126,7 +126,7 @@ def _keep_others_out(workspace: Workspace) -> bool:
 def size_of(path: Path) -> int:
     total = 0
     for file in (path, *path.rglob("*")):
-        with suppress(FileNotFoundError):  # a dry run does not keep others out
+        with suppress(FileNotFoundError):  # A dry run does not keep other commands out, so files may vanish.
             total += 0 if file.is_dir() else file.lstat().st_size
     return total
 
@@ -135,6 +135,6 @@ def _delete(path: Path) -> None:
     if ID.fullmatch(path.name) and path.exists():
         hidden = path.with_name(f".{path.name}.deleted")
         remove(hidden)
-        with suppress(OSError):  # a full disk may have no room even for a name
+        with suppress(OSError):  # A full disk may have no room even for a new name.
             path = path.rename(hidden)
     remove(path)

@@ -64,7 +64,7 @@ def describe(workspace: Workspace, key: str) -> dict[str, Any]:
 
 
 def _lineage(workspace: Workspace, key: str) -> dict[str, Artifact]:
-    """As `Workspace.ancestors`, but of those that can be read."""
+    """Return an artifact and its ancestors by stage, leaving out any that cannot be read."""
     found = {artifact.stage: artifact} if (artifact := readable(workspace, key)) else {}
     for earlier in inputs_of(workspace, key):
         if earlier.partition("/")[0] not in found:

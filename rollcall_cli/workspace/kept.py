@@ -49,7 +49,7 @@ def keep(workspace: Workspace, name: str, artifacts: Sequence[Artifact]) -> None
             for key in lineage:
                 (partial / (key.replace("/", ".") + ".input" * (key not in named))).touch()
             sync(partial)
-            partial.rename(target)  # which fails, rather than replace a name that is in use
+            partial.rename(target)  # This fails if the name is in use, and so never replaces it.
             sync(target.parent)
         except OSError:
             if (earlier := kept_names(workspace).get(name)) is None:
@@ -67,6 +67,6 @@ def drop(workspace: Workspace, name: str) -> None:
     if name not in (names := kept_names(workspace)):
         raise RollcallError(f"Nothing is kept as {name!r}. The names in use: {', '.join(names) or 'none'}.")
     folder = workspace.root / "kept" / name
-    with suppress(OSError):  # a full disk may have no room even for a name
+    with suppress(OSError):  # A full disk may have no room even for a new name.
         folder = folder.rename(folder.with_name(f".{os.urandom(4).hex()}.deleted"))
     remove(folder)

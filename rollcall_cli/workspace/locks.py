@@ -38,7 +38,7 @@ def share(root: Path) -> None:
         return
     import fcntl
 
-    with suppress(OSError):  # the workspace is not made yet, or is read-only
+    with suppress(OSError):  # The workspace may not exist yet, or may be read-only.
         path = root / "locks" / "workspace"
         # Another user's file can still be locked; only network file systems need it open for writing.
         mode = os.O_RDONLY if path.exists() and not os.access(path, os.W_OK) else os.O_RDWR | os.O_CREAT

@@ -28,7 +28,7 @@ class Recipe(msgspec.Struct, frozen=True):
     stage_version: int
     parameters: dict[str, Any]
     inputs: dict[Name, Link]
-    files: list[str]  # hashes of the outside files that were read
+    files: list[str]  # These are the hashes of the outside files that were read.
 
     @property
     def id(self) -> str:
@@ -38,13 +38,13 @@ class Recipe(msgspec.Struct, frozen=True):
 class Manifest(msgspec.Struct, frozen=True):
     format_version: int
     recipe: Recipe
-    outputs: dict[Name, str]  # file name to SHA-256
-    summary: dict[str, Any]  # what the stage prints
-    environment: dict[str, Any]  # library versions, device, encoder revision
-    checksum: str | None = None  # of all the above; older manifests have none
+    outputs: dict[Name, str]  # Each file's name leads to its SHA-256.
+    summary: dict[str, Any]  # This is what the stage prints.
+    environment: dict[str, Any]  # This holds the libraries' versions, the device and the encoder's revision.
+    checksum: str | None = None  # It covers all the fields above. Older manifests have none.
 
     def encode(self) -> bytes:
-        # Hashed as it will be read back: JSON has no tuples, dates or NaN.
+        # It is hashed as it will be read back, because JSON has no tuples, dates or NaN.
         stored = msgspec.json.decode(msgspec.json.encode(self))
         return msgspec.json.format(msgspec.json.encode(stored | {"checksum": _checksum(stored)}))
 
@@ -55,5 +55,5 @@ def is_intact(encoded: bytes) -> bool:
 
 
 def _checksum(stored: dict[str, Any]) -> str:
-    """Of the keys as stored, so that it still holds when a later release knows more of them."""
+    """Hash the keys as stored, so that the checksum still holds when a later release knows more of them."""
     return hash_value(stored | {"checksum": None})

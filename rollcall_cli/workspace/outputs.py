@@ -28,7 +28,7 @@ STDOUT = Path("-")  # As an output, this name stands for the standard output.
 
 @dataclass(frozen=True)
 class _Command:
-    root: Path  # of its workspace
+    root: Path  # This is the folder of the command's workspace.
     inputs: set[Path] = field(default_factory=set)
 
 
@@ -38,7 +38,7 @@ _command: ContextVar[_Command | None] = ContextVar("command", default=None)
 class _Ingested(msgspec.Struct):
     """Every file that an ingest has read. The list is kept beside the artifacts, so that it outlasts `gc`."""
 
-    workspace: str  # where the workspace was when the list was written
+    workspace: str  # This is where the workspace was when the list was written.
     files: list[str]
 
 
@@ -112,7 +112,7 @@ def check_output(path: Path) -> None:
 def record_ingested(workspace: Workspace, paths: Iterable[Path], earlier: set[Path]) -> None:
     """List the files under `paths` as sources, beside the `earlier` ones that `ingested_files` gave."""
     files = sorted(map(str, earlier.union(_files_of(paths))))
-    # Escaped to ASCII, because a file's name need not be valid UTF-8.
+    # The text is escaped to ASCII, because a file's name need not be valid UTF-8.
     text = json.dumps({"workspace": str(workspace.root.resolve()), "files": files}, indent=0)
     record = workspace.root / INGESTED_LIST
     if not record.is_file() or record.read_bytes() != text.encode():

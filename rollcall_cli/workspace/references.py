@@ -14,7 +14,7 @@ from rollcall_cli.workspace.workspace import ID, Workspace
 class Need:
     """`of` is the name that keeps an artifact, or else the `STAGE/ID` of itself or of the one made from it."""
 
-    kind: Literal["current", "named", "displaced", "unsure"]  # unsure: its stage's pointer is damaged
+    kind: Literal["current", "named", "displaced", "unsure"]  # "unsure" means that its stage's pointer is damaged.
     of: str
 
 

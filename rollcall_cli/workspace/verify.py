@@ -31,8 +31,8 @@ class Checked:
     kind: str
     path: Path
     fault: str | None = None
-    mend: str | None = None  # a command
-    note: str | None = None  # what to know before running it
+    mend: str | None = None  # This is the command that mends the fault.
+    note: str | None = None  # This is what the user should know before running that command.
 
 
 def check_workspace(workspace: Workspace) -> Iterator[Checked]:
@@ -57,7 +57,8 @@ def check_workspace(workspace: Workspace) -> Iterator[Checked]:
             yield Checked("given", path)
     for path in sorted(workspace.root.glob("cache/*/*")):
         if ENTRY.fullmatch(path.name):
-            whole = read_entry(path) is not None or not path.exists()  # another command may have trimmed it
+            # Another command may have trimmed the cache since it was listed.
+            whole = read_entry(path) is not None or not path.exists()
             note = "No result is affected: a damaged entry is never used."
             yield Checked("cache", path, *(() if whole else (_CHANGED, f"rm {shlex.quote(str(path))}", note)))
 

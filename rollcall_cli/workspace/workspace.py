@@ -161,7 +161,7 @@ class Workspace:
                     _move_in(partial, target, same_files=found is not None and found.manifest.outputs == outputs)
             finally:
                 _restore(target)
-                with suppress(OSError):  # `gc` takes what is left
+                with suppress(OSError):  # `gc` deletes whatever cannot be removed now.
                     remove(partial)
                     remove(outgoing)
             return self._read(recipe.stage, recipe.id)
@@ -187,7 +187,7 @@ def _beside(target: Path, ending: str) -> Path:
 def _move_in(partial: Path, target: Path, *, same_files: bool) -> None:
     for path in (*partial.iterdir(), partial):
         sync(path)
-    if same_files:  # as is usual under --force; others may be reading them
+    if same_files:  # This is usual under --force. Others may be reading the files, so only the manifest is replaced.
         for name in (SPARE, "manifest.json"):
             (partial / name).replace(target / name)
         sync(target)

@@ -13,9 +13,9 @@ from rollcall_cli.data.vocabulary import NAY, YEA
 from rollcall_cli.evaluation.analyses.record import NO_PARTY, Record
 from rollcall_cli.progress import Reporter
 
-_BLOCK_ROLLCALLS = 1500  # the most in one block: about the divided votes of a busy Congress
+_BLOCK_ROLLCALLS = 1500  # A block holds at most this many, which is about the divided votes of a busy Congress.
 _LINE_STEPS = 20
-_FEWEST_LINKS = 5  # members in common, for two blocks to be on one scale
+_FEWEST_LINKS = 5  # Two blocks need this many members in common to be put on one scale.
 REPUBLICANS = ("r", "rep", "republican", "gop")
 
 
@@ -24,7 +24,7 @@ class Counted:
     """The ballots that count: a record's choices, with -1 for all that were left out."""
 
     choices: np.ndarray
-    periods: list[np.ndarray]  # for each period, the rows that are left of it
+    periods: list[np.ndarray]  # Each period has the rows of its roll calls that count.
 
     @property
     def members(self) -> np.ndarray:
@@ -38,8 +38,8 @@ class Placement:
     members: np.ndarray
     rows: np.ndarray
     points: np.ndarray
-    reach: np.ndarray  # from each coordinate to either end of its interval
-    far_end: np.ndarray  # where the wing votes put a marked member; NaN for the others
+    reach: np.ndarray  # This is the distance from each coordinate to either end of its interval.
+    far_end: np.ndarray  # This is where the wing votes put a marked member. It is NaN for the others.
     lines: np.ndarray
 
 

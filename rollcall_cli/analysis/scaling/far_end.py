@@ -13,8 +13,8 @@ from rollcall_cli.analysis.scaling.model import Block
 _OUTERMOST = 0.8  # They are more frequent than those of this share of the member's side.
 _MISPLACED = 0.35  # That share is this much above the share of the side that the member's ideal point lies beyond.
 _SURPRISING = 3.0  # They are this many standard errors more than the ideal point leads one to expect.
-_FEWEST_BREAKERS = 0.05  # of a side, for a roll call to be a wing vote
-_TWO_PARTY_SHARE = 0.8  # of the members who belong to a party
+_FEWEST_BREAKERS = 0.05  # A roll call is a wing vote only if this share of a side breaks away.
+_TWO_PARTY_SHARE = 0.8  # A chamber has two parties if they hold this share of the members who belong to one.
 # Members vote no on these to irk the majority or to pad their record of dissent, from every wing.
 MOTIONS_WITHOUT_WINGS = ("journal", "adjourn", "procedural")
 

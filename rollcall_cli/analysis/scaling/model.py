@@ -16,11 +16,11 @@ from rollcall_cli.data.vocabulary import NAY, YEA
 # The prior SD of the roll calls' intercepts and slopes is learned, within these bounds, in logits. Without the upper
 # one, party-line votes make the slopes grow for ever, and each party shrinks to a point.
 _PRIOR_SD = (0.5, 8.0)
-_LONGEST_STEP = 2.0  # Newton's method overshoots on a vote that the ideal points separate perfectly
-_DAMPING = 0.7  # the share of a step that is taken where whole steps can cycle
-_WARM_UP = 6  # steps that the roll calls take alone, since they start at zero and would spoil the members' start
+_LONGEST_STEP = 2.0  # Newton's method overshoots on a vote that the ideal points separate perfectly.
+_DAMPING = 0.7  # Only this share of a step is taken where whole steps could cycle.
+_WARM_UP = 6  # The roll calls take this many steps alone, since they start at zero and would spoil the members' start.
 _MOST_ROUNDS = 300
-_SETTLED = 0.005  # the root mean square of the members' last step, in their own standard errors
+_SETTLED = 0.005  # The fit has settled when the members' last step, in their own standard errors, is smaller than this.
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Normals:
 @dataclass(frozen=True)
 class Fit:
     points: Normals
-    lines: list[Normals]  # one for each block
+    lines: list[Normals]  # There is one for each block.
     settled: bool
 
     def turned(self, rotation: np.ndarray) -> "Fit":
@@ -136,7 +136,7 @@ class Block:
 
 def yea_chances(lines: np.ndarray, points: np.ndarray) -> np.ndarray:
     """Return P(yea) with a row a roll call and a column a member."""
-    return 0.5 + 0.5 * np.tanh((lines[:, :1] + lines[:, 1:] @ points.T) / 2)  # cannot overflow, as exp would
+    return 0.5 + 0.5 * np.tanh((lines[:, :1] + lines[:, 1:] @ points.T) / 2)  # Unlike `exp`, `tanh` cannot overflow.
 
 
 def fit(blocks: Sequence[Block], members: int, before: Fit | None = None) -> Fit:

@@ -11,7 +11,7 @@ from rollcall_cli.analysis.scaling.model import yea_chances
 from rollcall_cli.data.vocabulary import YEA
 from rollcall_cli.evaluation.analyses.record import Record
 
-_LEAST_CHANCE = 1e-9  # keeps the logarithm finite
+_LEAST_CHANCE = 1e-9  # This keeps the logarithm finite.
 
 
 def period_tables(record: Record, counted: Counted, placed: Placement) -> tuple[pl.DataFrame, pl.DataFrame]:

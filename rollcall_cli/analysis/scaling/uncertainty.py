@@ -14,10 +14,10 @@ from rollcall_cli.analysis.scaling.model import Block, Normals, learned_precisio
 COVERAGE = 0.9
 _BURN_IN, _STEPS = 80, 640
 _THINNING = 2
-_STEPS_ON_ONE_PRIOR = 8  # before the roll calls' prior is learned again
-_STEP = 0.5  # in the fit's standard errors
+_STEPS_ON_ONE_PRIOR = 8  # The roll calls' prior is learned again after this many steps.
+_STEP = 0.5  # A step is measured in the fit's standard errors.
 _STRONGEST_FORCE = 8.0  # The usual force is about 1. The limit keeps a walker from flying off a very steep wall.
-_PERSISTENCE = 0.85  # the share of its velocity that a walker keeps from one step to the next
+_PERSISTENCE = 0.85  # A walker keeps this share of its velocity from one step to the next.
 
 
 def half_widths(

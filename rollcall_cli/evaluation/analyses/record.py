@@ -17,22 +17,22 @@ BASES = {"_yea_nay": (YEA, NAY), "": tuple(range(len(CLASSES)))}
 NO_PARTY = {UNKNOWN_PARTY, "i", "ind", "independent", "ni", "non-attached", "nonpartisan", "unaffiliated"}
 # A party of two either agrees or ties, so neither member could ever deviate.
 SMALLEST_PARTY = 3
-_ENOUGH_VOTES = 25  # Voteview's minimum for showing a score
+_ENOUGH_VOTES = 25  # This is Voteview's minimum for showing a score.
 
 
 @dataclass(frozen=True)
 class Deviations:
-    counted: np.ndarray  # ballots cast where the member's party had a position
-    against: np.ndarray  # those of them that went against it
-    cohesion: np.ndarray  # by roll call and party, the share that made its most common choice; NaN if none
+    counted: np.ndarray  # This marks the ballots cast where the member's party had a position.
+    against: np.ndarray  # This marks those of them that went against the party.
+    cohesion: np.ndarray  # By roll call and party, this is the share that made its most common choice, or NaN.
 
 
 @dataclass(frozen=True)
 class Record:
     """Matrices have a row a roll call and a column a member, and -1 where the member is not seated."""
 
-    rollcalls: pl.DataFrame  # rollcall_id, date, bill_id, motion, title, passed
-    members: pl.DataFrame  # member_id, name, party (when last seated), state
+    rollcalls: pl.DataFrame  # Its columns are rollcall_id, date, bill_id, motion, title and passed.
+    members: pl.DataFrame  # Its columns are member_id, name, party (when last seated) and state.
     parties: list[str]
     party: np.ndarray
     choices: np.ndarray

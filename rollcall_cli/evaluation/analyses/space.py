@@ -10,10 +10,10 @@ from rollcall_cli.papers.ideal_points import fit_ideal_points
 
 @dataclass(frozen=True)
 class Space:
-    members: np.ndarray  # a row for each column of the record
-    bills: np.ndarray  # a row for each test roll call
-    explained: float | None = None  # the share of the vectors' variance that the plane holds
-    cuts: np.ndarray | None = None  # for ideal points: (a, b, c) of the line ax + by + c = 0 that divides each vote
+    members: np.ndarray  # It has a row for each column of the record.
+    bills: np.ndarray  # It has a row for each test roll call.
+    explained: float | None = None  # The plane holds this share of the vectors' variance.
+    cuts: np.ndarray | None = None  # Ideal points give (a, b, c) of the line ax + by + c = 0 that divides each vote.
 
     def facing(self, ideal_points: np.ndarray) -> "Space":
         """Mirror the plane if need be, so that left and right agree with the ideology ranks."""

@@ -6,11 +6,11 @@ SCHEMA = pl.Schema(
     {
         "doc_id": pl.String(),
         "title": pl.String(),
-        "text": pl.String(),  # a document has a title, a text or both
+        "text": pl.String(),  # A document has a title, a text or both.
         "label": pl.String(),
         # These are the committees that a bill was referred to.
         "committees": pl.String(),
-        "test": pl.Boolean(),  # set aside for scoring
+        "test": pl.Boolean(),  # This marks a document that is set aside for scoring.
     }
 )
 

@@ -17,7 +17,7 @@ Ablation = Literal["title-graph", "bodies"]
 Classifier = Literal["weighted-vote", "tfidf-encoder"]
 Target = Literal["policy-area", "contested"]
 
-NO_ENCODER = "none"  # the value of --encoder that needs no download
+NO_ENCODER = "none"  # This value of --encoder needs no download.
 SENTENCE_ENCODERS = {
     "en": "sentence-transformers/all-MiniLM-L6-v2",
     "zh": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",

@@ -20,7 +20,7 @@ from rollcall_cli.sources.conventions.congress import party_code
 from rollcall_cli.sources.conventions.stances import is_undecided, party_position_of, pin_of
 from rollcall_cli.stages.common.user_table import UserTable
 
-_ABSENT = -1.0  # in place of a chance
+_ABSENT = -1.0  # This stands in place of a chance for a member who is said to be absent.
 
 
 @dataclass(frozen=True)
@@ -146,7 +146,7 @@ def _agreed(table: UserTable, who: str, row: np.ndarray, column: np.ndarray) -> 
 
 
 def _ruled_out(position: np.ndarray, voters: np.ndarray, pins: np.ndarray) -> np.ndarray:
-    """By party position: whether firm pins leave too few members for it."""
+    """Return, for each party position, whether firm pins leave too few members for it."""
     yeas, nays = (((pins == firm) & voters).sum(axis=1) / np.maximum(voters.sum(axis=1), 1) for firm in (1, 0))
     ruled_out = {"yea": nays >= 0.5, "nay": yeas >= 0.5, "split": np.maximum(yeas, nays) > 0.75}
     return np.choose(position.astype(int), [ruled_out[name] for name in POSITIONS])

@@ -54,7 +54,7 @@ class Trained:
 @dataclass
 class Trainer:
     job: Job[ClassifyOptions]
-    options: ClassifyOptions  # the job's, or those a saved classifier was trained with
+    options: ClassifyOptions  # These are the job's options, or those that a saved classifier was trained with.
     language: str
 
     @property

@@ -19,8 +19,9 @@ Setting = dict[str, float]
 @dataclass(frozen=True)
 class Kind:
     grid: dict[str, tuple[float, ...]]
-    fit: Callable[[Any, np.ndarray, int, Setting, int], Arrays]  # features, labels, classes, setting, seed
-    score: Callable[[Arrays, Any], np.ndarray]  # a column a class; higher is likelier
+    # It takes the features, labels, number of classes, setting and seed.
+    fit: Callable[[Any, np.ndarray, int, Setting, int], Arrays]
+    score: Callable[[Arrays, Any], np.ndarray]  # It returns a column for each class. Higher is likelier.
 
 
 def _one_against_rest(labels: np.ndarray, classes: int) -> Iterator[tuple[int, np.ndarray]]:

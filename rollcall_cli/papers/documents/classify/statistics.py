@@ -22,10 +22,10 @@ class Paper:
     title: str
     abstract: str
     authors: int
-    sections: list[tuple[str, str]]  # heading and text
+    sections: list[tuple[str, str]]  # Each is a heading and its text.
     reference_years: list[int | None]
     mention_contexts: list[str]
-    year: int | None  # of submission
+    year: int | None  # This is the year in which it was submitted.
 
 
 def abstract_statistics(abstract: str) -> dict[str, float]:

@@ -21,8 +21,8 @@ _SAMPLE = 3000
 @dataclass(frozen=True)
 class Tuned:
     setting: Setting
-    accuracy: float  # in cross-validation
-    state: Arrays  # the kind's own arrays, with the calibration's scale and shift
+    accuracy: float  # It is measured in cross-validation.
+    state: Arrays  # It holds the learner's own arrays, with the calibration's scale and shift.
 
     def probabilities(self, kind: Kind, features: Any) -> np.ndarray:
         return softmax(self.state["scale"] * kind.score(self.state, features) + self.state["shift"], axis=1)

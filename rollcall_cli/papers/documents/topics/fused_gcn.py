@@ -49,10 +49,11 @@ class _SymmetricProduct(torch.autograd.Function):
 
 
 def spreader(propagation: sparse.csr_array, device: torch.device) -> Spread:
-    with warnings.catch_warnings(action="ignore", category=UserWarning):  # torch calls its CSR tensors a beta
+    # torch warns that its CSR tensors are in beta.
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
         parts = (propagation.indptr, propagation.indices, propagation.data)
         matrix = torch.sparse_csr_tensor(*map(torch.from_numpy, parts), size=propagation.shape)  # type: ignore
-        matrix = matrix if device.type == "mps" else matrix.to(device)  # MPS has no CSR product
+        matrix = matrix if device.type == "mps" else matrix.to(device)  # Apple's GPUs have no product for CSR matrices.
     return lambda values: _SymmetricProduct.apply(matrix, values)
 
 
