@@ -4,6 +4,7 @@ from rollcall_cli.cli import render
 from rollcall_cli.cli.common import Summary
 from rollcall_cli.cli.render import percent, shorten
 from rollcall_cli.evaluation.labels import conditional_note
+from rollcall_cli.report.sentence import full_name
 from rollcall_cli.sample import INVENTED
 
 _PARTY_COLUMNS = 3  # Only the largest parties get a column. --json and --output have them all.
@@ -170,7 +171,7 @@ def _both(row: Summary, figure: str, of: str | None = None) -> str:
 
 
 def _who(member: Summary) -> str:
-    return f"{shorten(member['name'], 30)} ({'-'.join(filter(None, (member['party'], member['state'])))})"
+    return full_name(member | {"name": shorten(member["name"], 30)})
 
 
 def _tally(rollcall: Summary) -> str:

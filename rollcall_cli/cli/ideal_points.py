@@ -13,8 +13,8 @@ from rollcall_cli.cli import flags, render
 from rollcall_cli.cli.common import Summary, emit, open_project, takes_stdout
 from rollcall_cli.cli.help import RARE
 from rollcall_cli.cli.render import decimal, percent
-from rollcall_cli.cli.studies import show_scope, sparkline, who
-from rollcall_cli.report.sentence import plural
+from rollcall_cli.cli.studies import show_scope, sparkline
+from rollcall_cli.report.sentence import full_name, plural
 
 
 def ideal_points(
@@ -109,7 +109,7 @@ def _show(summary: Summary, top: int) -> None:
     render.table(
         f"Not moderates{when}: they vote no from the far end, which the model reads as a step to the centre",
         ("Member", "Dim 1", "By their wing's votes"),
-        [(who(member), decimal(member["dim1"], 2), decimal(member["dim1_far_end"], 2)) for member in marked],
+        [(full_name(member), decimal(member["dim1"], 2), decimal(member["dim1_far_end"], 2)) for member in marked],
     )
 
 
@@ -155,7 +155,7 @@ def _show_movement(members: list[Summary], by: str, top: int) -> None:
         ("Member", "From", "Dim 1", "Path", "To", "Dim 1"),
         [
             (
-                who(own[-1]) + " (far end)" * any(period["far_end"] for period in own),
+                full_name(own[-1]) + " (far end)" * any(period["far_end"] for period in own),
                 *(str(own[0][by]), decimal(own[0]["dim1"], 2), sparkline([period["dim1"] for period in own])),
                 *(str(own[-1][by]), decimal(own[-1]["dim1"], 2)),
             )
@@ -165,4 +165,4 @@ def _show_movement(members: list[Summary], by: str, top: int) -> None:
 
 
 def _marked(member: Summary) -> str:
-    return who(member) + " (far end)" * member["far_end"]
+    return full_name(member) + " (far end)" * member["far_end"]

@@ -9,8 +9,8 @@ from typer import Option
 from rollcall_cli.cli import flags, render
 from rollcall_cli.cli.common import Summary, emit, open_project, takes_stdout
 from rollcall_cli.cli.render import decimal, percent
-from rollcall_cli.cli.studies import show_scope, who
-from rollcall_cli.report.sentence import plural
+from rollcall_cli.cli.studies import show_scope
+from rollcall_cli.report.sentence import full_name, plural
 
 
 def network(
@@ -61,12 +61,12 @@ def _show_blocs(summary: Summary) -> None:
     render.table(
         "Most central: the heaviest edges, on average",
         ("Member", "Bloc", "Centrality", "Neighbours"),
-        [(who(m), m["bloc"], decimal(m["centrality"]), m["neighbors"]) for m in summary["central"]],
+        [(full_name(m), m["bloc"], decimal(m["centrality"]), m["neighbors"]) for m in summary["central"]],
     )
     render.table(
         "Bridges: the most weight in other camps",
         ("Member", "Bloc", "In other camps", "Neighbours"),
-        [(who(m), m["bloc"], percent(m["bridging"]), m["neighbors"]) for m in summary["bridges"]],
+        [(full_name(m), m["bloc"], percent(m["bridging"]), m["neighbors"]) for m in summary["bridges"]],
     )
 
 
@@ -75,7 +75,7 @@ def _show_member(summary: Summary, top: int) -> None:
     across = sum(neighbor["across"] for neighbor in neighbors)
     render.say()
     render.say(
-        f"{who(member)} has {plural(len(neighbors), 'neighbour')}, {across:,} of them in other parties"
+        f"{full_name(member)} has {plural(len(neighbors), 'neighbour')}, {across:,} of them in other parties"
         + (f", and is in bloc {member['bloc']}." if member["bloc"] else ".")
     )
     for title, rows in (("Closest neighbours", neighbors[:top]), ("Closest across the aisle", summary["across"])):
@@ -84,7 +84,7 @@ def _show_member(summary: Summary, top: int) -> None:
             ("Member", "Agreement", "Shared votes", "On yeas and nays", "Joined"),
             [
                 (
-                    who(m),
+                    full_name(m),
                     percent(m["agreement"]),
                     m["shared"],
                     percent(m["agreement_yea_nay"]),

@@ -18,11 +18,6 @@ def show_scope(summary: Summary, *more: str) -> None:
     render.say(": ".join([scope, *more]), "bold")
 
 
-def who(member: Summary) -> str:
-    seat = "-".join(filter(None, (member["party"], member["state"])))
-    return f"{member['name']} ({seat})"
-
-
 def sparkline(values: Sequence[float | None]) -> str:
     """Draw a series in one line of text, from its own lowest value to its highest."""
     known = [value for value in values if value is not None]

@@ -108,7 +108,3 @@ def path_through(frame: Frame, values: Sequence[float | None]) -> str:
         if value is not None
     ]
     return "".join(steps)
-
-
-def full_name(member: dict[str, Any]) -> str:
-    return f"{member['name']} ({'-'.join(filter(None, (member['party'], member['state'])))})"

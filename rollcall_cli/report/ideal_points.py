@@ -6,9 +6,10 @@ import numpy as np
 import polars as pl
 
 from rollcall_cli.evaluation.analyses.record import SMALLEST_PARTY, Record
-from rollcall_cli.report.charts import Frame, full_name, marks_for, path_through, period_scale, ticked_scale
+from rollcall_cli.report.charts import Frame, marks_for, path_through, period_scale, ticked_scale
 from rollcall_cli.report.page import render_page
 from rollcall_cli.report.scales import Scale
+from rollcall_cli.report.sentence import full_name
 
 _OFFERED = 300  # The page offers this many roll calls. Each adds a character for every member to its size.
 _NAMED_ROWS = 110  # Up to this many members, each interval has its name beside it.

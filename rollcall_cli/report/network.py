@@ -8,9 +8,10 @@ import polars as pl
 from scipy.sparse.csgraph import shortest_path
 from scipy.spatial.distance import cdist
 
-from rollcall_cli.report.charts import Frame, full_name, marks_for
+from rollcall_cli.report.charts import Frame, marks_for
 from rollcall_cli.report.page import render_page
 from rollcall_cli.report.scales import padded_scale
+from rollcall_cli.report.sentence import full_name
 
 _LAYOUT_ROUNDS = 100
 _CLOSEST, _CLOSEST_ACROSS = 8, 3  # The page shows this many colleagues of a member who is searched for.

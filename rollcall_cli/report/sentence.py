@@ -182,6 +182,11 @@ def party_members(party: str) -> str:
     return _PARTIES.get(party, f"{party} members")
 
 
+def full_name(member: Mapping[str, Any]) -> str:
+    """Write a member's name with their party and state: "Ann Alder (D-NJ)"."""
+    return f"{member['name']} ({'-'.join(filter(None, (member['party'], member['state'])))})"
+
+
 def seat(member: Mapping[str, Any]) -> str:
     """A member's state and district, as far as they are known: "NJ-4"."""
     district = None if member.get("district") in ("0", "-1") else member.get("district")  # at large, or unknown
