@@ -38,6 +38,10 @@ def forecast():
         "expected_yeas": 2.104,
         "interval": [1, 3],
         "p_pass": 0.25,
+        "status": None,
+        "prospects": {"status": None, "pending": False, "no_prospects": "the corpus has no record of bills"},
+        "p_chamber": None,
+        "p_law": None,
         "tally": [0, 0.25, 0.5, 0.24, 0.01, 0],
         "parties": [
             {"party": "Large", "seats": 3, "expected_yeas": 2, "expected_nays": 0.6},
