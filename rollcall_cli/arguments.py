@@ -88,7 +88,7 @@ def _text_or_collection(name: str, value: Any, classes: set[Any]) -> Any:
         given = "a frame" if hasattr(value, "columns") else reprlib.repr(value)
         raise UsageError(f"Give {name} {wanted}, not {given}.")
     # The value may be the name of a model to download, which `Path` would respell on Windows.
-    return os.path.expanduser(value) if os.PathLike in classes and value else value  # noqa: PTH111
+    return os.path.expanduser(value) if isinstance(value, str | os.PathLike) and os.PathLike in classes else value  # noqa: PTH111
 
 
 def _id_as_text(value: Any) -> Any:

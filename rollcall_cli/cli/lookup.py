@@ -60,7 +60,7 @@ def member(
     """Give a member's loyalty, attendance, breaks with their party and allies, or compare two members."""
     project = open_project(workspace, quiet)
     result = project.member(name, other, term=term, chamber=chamber, top=top)
-    emit(result, _show_member if other is None else _show_pair, json=json)
+    emit(result, _show_pair if "other" in result.summary else _show_member, json=json)
 
 
 def vote(

@@ -71,7 +71,7 @@ def read_list(
             result.rows.append(cells | {"place": f"{label}, line {row[LINE]}"})
     if not result.columns:
         found = f"has the columns {unfit[0][1]}" if unfit and unfit[0][1] else "is empty"
-        header = " and ".join(item.replace("|", " or ") for item in needs.split())
+        header = ", and ".join(item.replace("|", " or ") for item in needs.split())
         raise RollcallError(f"{name} {found}. Give it a header row with {header}.")
     result.notes.extend(f"{label} was not read: it has the columns {found}." for label, found in unfit)
     return result

@@ -34,7 +34,7 @@ def build(job: Job[IngestOptions]) -> dict[str, Any]:
 def preview(options: IngestOptions, base: Artifact | None, reporter: Reporter) -> dict[str, Any]:
     """The summary that `build` would give, with how each table's columns and each way to vote would be read."""
     paths = [Path(path) for path in options.paths]
-    corpus, report = read_sources(paths, options=options, base=base and load_corpus(base), reporter=reporter)
+    corpus, report = read_sources(paths, options=options, base=load_corpus(base) if base else None, reporter=reporter)
     tables = {name: table.collect() for name, table in corpus.tables().items()}
     words = tables["ballots"].group_by(word="raw", choice="choice").len("ballots").cast({"word": pl.String})
     read = [

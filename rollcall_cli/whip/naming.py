@@ -45,7 +45,7 @@ class Names:
         """An id that nobody has may be only a row number, so the name still gets its turn."""
         key = tuple(map(row.get, ("member_id", "name", "id", *_SPELLINGS)))
         if key not in self._found:
-            self._found[key] = self._by_id_or_name(*key[:3], clues=key[3:])
+            self._found[key] = self._by_id_or_name(key[0], key[1], key[2], clues=key[3:])
         return self._found[key]
 
     def _by_id_or_name(

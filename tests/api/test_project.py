@@ -21,11 +21,13 @@ from rollcall_cli.stages.registry import STAGES
 # `from` is Python's word and `set` its type; `width` is the name of one value of several.
 RENAMED = {"source": "from", "settings": "set", "widths": "width"}
 PRINTING = ("json", "csv", "output_format", "everyone", "quiet")
+PRINTING_ONLY = {"ideal-points": {"top"}}  # The method returns every member.
 PYTHON_ONLY = {"predict": {"text", "pins", "positions"}}
 
 
 def params(name):
-    return get_command(app).get_command(None, name).params
+    found = get_command(app).get_command(None, name).params
+    return [param for param in found if param.name not in PRINTING_ONLY.get(name, ())]
 
 
 @pytest.mark.parametrize("name", COMMANDS)

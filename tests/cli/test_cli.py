@@ -64,7 +64,7 @@ def test_a_command_has_the_flags_of_its_kind(name):
 def test_the_commands_that_run_a_chain_take_the_same_options():
     period = {"--test-year", "--train-start", "--test-start", "--test-end"}
     assert OPTIONS["run"].keys() - period - {"--dry-run"} < OPTIONS["backtest"].keys()
-    assert OPTIONS["backtest"].keys() - {"--predictions", "--tallies"} == OPTIONS["sweep"].keys()
+    assert OPTIONS["backtest"].keys() - {"--predictions", "--tallies", "--fates"} == OPTIONS["sweep"].keys()
 
 
 def test_a_shared_flag_is_described_once():

@@ -92,11 +92,17 @@ def beats_baselines(scores):
     )
 
 
+@pytest.fixture(scope="module")
+def with_every_group(demo_original, tmp_path_factory):
+    """One year's training leaves earlier votes for the careers."""
+    cli = demo_original.copy(tmp_path_factory.mktemp("groups") / "workspace")
+    return cli, cli.json("run", "--model", "forecaster", "--train-years", 1)
+
+
 @pytest.mark.parametrize("setting", ["train.graph_model=true", *(f"train.without={group}" for group in FEATURE_GROUPS)])
-def test_each_feature_group_is_used_and_can_be_done_without(demo, setting):
-    # One year's training leaves earlier votes for the careers.
-    whole = demo.json("run", "--model", "forecaster", "--train-years", 1 if setting.endswith("careers") else 4)
-    changed = demo.json("run", "--set", setting, "--set", "train.epochs=2")
+def test_each_feature_group_is_used_and_can_be_done_without(with_every_group, tmp_path, setting):
+    original, whole = with_every_group
+    changed = original.copy(tmp_path / "copy").json("run", "--set", setting, "--set", "train.epochs=2")
     assert beats_baselines(whole) and beats_baselines(changed)
     assert changed["log_loss"] != whole["log_loss"]
 
@@ -130,7 +136,7 @@ def test_a_tiny_chamber_with_no_parties_or_text(cli, tmp_path, rollcalls):
     ("sources", "split"),
     [
         (["us/senate", "us/legislators"], ["--test-year", 2018]),
-        (["other/michigan-2019-2022.tar.xz"], ["--chamber", "senate", "--test-year", 2022]),
+        (["other/michigan-2019-2022.tar.xz"], ["--chamber", "senate", "--test-year", 2022, "--train-years", 1]),
         (["other/european-parliament.tar.xz"], ["--test-start", "2025-07-01"]),
     ],
 )

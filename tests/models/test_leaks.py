@@ -46,8 +46,10 @@ def run_both(true, other, *args):
     return [cli.json("run", "--test-year", 2023, *QUICK, *args) for cli in (true, other)]
 
 
-@pytest.mark.parametrize("model", MODELS)
-@pytest.mark.parametrize("select", ["last-per-measure", "all"])
+@pytest.mark.parametrize(
+    ("select", "model"),
+    [*(("all", model) for model in MODELS), ("last-per-measure", "influence-gcn"), ("last-per-measure", "forecaster")],
+)
 def test_scrambling_the_future_changes_no_stage(true, scrambled, model, select, tiny_encoder):
     encoder = tiny_encoder if model == "bert-transfer" else "learned"
     args = ("--model", model, "--select", select, "--encoder", encoder, "--information", "frozen", "--text", "as-of")

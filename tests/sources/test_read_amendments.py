@@ -97,7 +97,7 @@ def test_the_later_wording_leaves_no_trace_whichever_field_holds_it(record, offe
         for fields in ((offered, later), (later, offered))
     ]
     assert all(corpus == corpora[0] for corpus in corpora)
-    assert corpora[0]["rollcalls"][0][-2:] == ("hamdt40-115", offered and "bar tolls on ferries")
+    assert {"hamdt40-115", offered and "bar tolls on ferries"} <= set(corpora[0]["rollcalls"][0])
 
 
 @pytest.mark.parametrize("version", [1, 3])

@@ -204,7 +204,7 @@ def test_wrong_questions(trained, args, status, message):
         ("--pin", "member,position\nFay Acorn,maybe\n", "line 2: position is 'maybe'"),
         ("--pin", "member,position\nFay Acorn,yea\nM01,nay\n", "line 3: Fay Acorn has another position"),
         ("--pin", "member,position\nNobody Atall,yea\n", "line 2: No member on the roll of 2023-11-08 is called"),
-        ("--pin", "Fay Acorn,yea\nBo Walnut,nay\n", "a header row with position and name or member_id"),
+        ("--pin", "Fay Acorn,yea\nBo Walnut,nay\n", "a header row with position or p_yea, and name or member_id"),
         ("--roster", "name\nNova Ink\n", "line 2: 'Nova Ink' is new to the corpus"),
         ("--roster", "name\nFay Acorn\nM01\n", "line 3: 'M01' is there twice"),
     ],

@@ -46,7 +46,7 @@ def test_training_the_forecaster_alone_makes_the_stages_that_it_reads(ingested):
 
 
 def test_set_reaches_the_forecasters_numbers(demo):
-    ask = ("predict", "--bill", "AB 70")
+    ask = ("predict", "--title", "To protect wetlands", "--assume", "scheduled")
     spread = [
         pl.DataFrame(demo.json(*ask, "--position", "Meadow=yea", *more)["members"])
         .filter(party="Meadow")["p_yea"]

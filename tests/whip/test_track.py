@@ -118,7 +118,7 @@ def test_an_entry_says_what_it_knew_and_outlives_gc_and_ingest(cli, saved):
     files = {path: path.read_bytes() for path in (cli.workspace / "ledger").iterdir()}
     assert {path.stem for path in files} == {each["saved"] for each in (count, *week["forecasts"])}
     entry = json.loads(files[cli.workspace / "ledger" / f"{count['saved']}.json"])["entry"]
-    assert (entry["pins"], entry["pins_are"], entry["positions"]) == ({"M01": 0.2}, "fair", {"Harbor": "nay"})
+    assert (entry["pins"], entry["pins_are"], entry["positions"]) == ({"M01": 0.2}, "inferred", {"Harbor": "nay"})
     assert (entry["saved_at"][:16], entry["data"]["last_rollcall"]) == ("2023-10-22T18:00", "2023-10-19")
     assert entry["model"] == count["model"]
     assert [m["p_yea"] for m in entry["members"]] == [m["p_yea"] for m in count["members"]]

@@ -12,7 +12,7 @@ from rollcall_cli.whip.forecasting import Counter
 def test_the_method_gives_the_commands_answer_with_frames_and_prints_nothing(trained, saved, capsys):
     count = Project(trained.workspace).predict("AB 5", positions={"harbor": "no"}, pins={"Acorn": "lean nay"}, top=3)
     assert capsys.readouterr() == ("", "")
-    pins = saved("member,position\nM01,0.2\n")
+    pins = saved("member,position\nM01,lean nay\n")
     assert count.to_dict() == trained.json("predict", "--bill=AB 5", "--position=Harbor=nay", "--pin", pins, "--top=3")
     assert count.members["p_yea"].sum() == pytest.approx(count.expected_yeas)
     assert count.parties["seats"].sum() == 30
