@@ -103,7 +103,26 @@ def _likelihood(bench: Bench, selections: _Selections, settings: ForecasterSetti
     share = _silent_share(bench, yea)[:, None]
     unlisted = bench.silent.sum() * np.log1p(-share * selections.yeas_listed - (1 - share) * selections.nays_listed)
     total = who[:, None] + listed + unlisted
-    return np.exp((total - total[bench.prior > 0].max()).clip(-200, 0))
+    return _at_face_value(bench, selections, np.exp((total - total[bench.prior > 0].max()).clip(-200, 0)))
+
+
+def _at_face_value(bench: Bench, selections: _Selections, likelihood: np.ndarray) -> np.ndarray:
+    """Keep names that are all on one side from showing that their party is on the other, or is less united on theirs.
+
+    Three moderates who back a bill look like rebels against their party's line. Were that believed, the other party
+    would be taken for the bill's author, and gain a hundred yeas from a list that names none of its members.
+    """
+    are_for = bench.for_it.any()
+    theirs = are_for == MOSTLY_FOR
+    if (are_for and bench.against_it.any()) or not bench.prior[theirs].any():
+        return likelihood
+    found = likelihood @ selections.prior
+    believed, inward = found.copy(), np.flatnonzero(theirs)[:: -1 if are_for else 1]
+    believed[inward] = np.minimum.accumulate(found[inward])
+    if bench.prior[~theirs].any():
+        agreeing, contrary = (np.average(believed[half], weights=bench.prior[half]) for half in (theirs, ~theirs))
+        believed[~theirs] *= min(agreeing / contrary, 1)
+    return likelihood * (believed / found / believed.max())[:, None]
 
 
 def _silent_share(bench: Bench, yea: np.ndarray) -> np.ndarray:
