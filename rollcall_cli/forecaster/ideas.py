@@ -15,6 +15,12 @@ _WORDS = 45  # of a bill's titles
 _SHORT_TITLE = 30  # is added to a title's squared length, so that two words in common are no perfect match
 _CLOSEST = 3  # the power of a likeness, which leaves the count of sides to the closest bills
 _NO_WEIGHT = 1e-3  # for a bill that says nothing either way
+# A bill to stop something shares most of its words with one to bring it about. These English words tell them apart.
+_UNDOING = (
+    r"(?i)\b(repeal|prohibit|abolish|eliminat|terminat|stop|block|prevent|limit|restrict|reduc|withhold|withdraw"
+    r"|rescind|nullif|disapprov|suspend|remov|exempt|defund|delay|narrow|overturn|revok|strik|den(y|ie)"
+    r"|(bans?|banning|bars?|cuts?|ends?|ending|not?)\b)"
+)
 
 
 @dataclass(frozen=True)
@@ -47,6 +53,14 @@ def one_sidedness(own: np.ndarray, other: np.ndarray, settings: ForecasterSettin
     return settings.own_signers * np.log(np.maximum(own, 1)) - crossed
 
 
+def _regressed(
+    values: np.ndarray, weights: np.ndarray, alike: np.ndarray, likeness: np.ndarray, among: np.ndarray
+) -> float:
+    """Return a Gaussian process's forecast, less the mean. It learns which of the shared words tell bills apart."""
+    surprises = values[alike] - np.average(values, weights=weights)
+    return float(likeness @ np.linalg.solve(among + np.diag(1 / weights[alike]), surprises))
+
+
 @dataclass(frozen=True)
 class EarlierBills:
     """The view's `backing`, with the result of `index_titles` for it."""
@@ -65,20 +79,26 @@ class EarlierBills:
         if not len(alike):
             return Idea()
         likeness, among = likeness[alike], (self._vectors[alike] @ self._vectors[alike].T).toarray()
+        gap, _, gap_weights = self._outcomes
+        divides = _regressed(np.abs(gap), gap_weights, alike, likeness, among)
+        return Idea(self._lean(words, alike, likeness, among), divides)
 
-        def regressed(values: np.ndarray, weights: np.ndarray) -> float:
-            """A Gaussian process's forecast, less the mean. It learns which of the shared words tell bills apart."""
-            surprises = values[alike] - np.average(values, weights=weights)
-            return float(likeness @ np.linalg.solve(among + np.diag(1 / weights[alike]), surprises))
+    def _lean(self, words: str, alike: np.ndarray, likeness: np.ndarray, among: np.ndarray) -> float:
+        """`alike` lists the closest bills, `likeness` is theirs to the words, and `among` theirs to each other."""
+        gap, weights, _ = self._outcomes
+        # A bill that is brought back in every term would otherwise outvote the closer ones.
+        copies = (among**2 / np.outer(among.diagonal(), among.diagonal())).sum(axis=1)
+        undoes = pl.Series([words, *self.backing["words"].gather(alike)]).str.contains(_UNDOING).to_numpy()
+        kept = np.where(undoes[:, None] == undoes, 1, self.settings.opposite_likeness)
+        likeness, among = likeness * kept[0, 1:], among * kept[1:, 1:]
 
-        gap, side_weights, gap_weights = self._outcomes
         # The regression is unsure of a side on which all the closest bills agree, and their plain count is not.
-        usual = np.average(gap > 0, weights=side_weights).clip(0.05, 0.95)
-        voices, doubt = likeness**_CLOSEST * side_weights[alike], self.settings.doubt_of_side
+        usual = np.average(gap > 0, weights=weights).clip(0.05, 0.95)
+        voices, doubt = likeness**_CLOSEST * weights[alike] / copies, self.settings.doubt_of_side
         counted = special.logit((voices @ (gap[alike] > 0) + doubt * usual) / (voices.sum() + doubt))
-        lean = self.settings.lean_by_count * (counted - special.logit(usual))
-        lean += self.settings.lean_by_regression * regressed(np.sign(gap), side_weights)
-        return Idea(float(lean), regressed(np.abs(gap), gap_weights))
+        by_count = self.settings.lean_by_count * (counted - special.logit(usual))
+        by_regression = self.settings.lean_by_regression * _regressed(np.sign(gap), weights, alike, likeness, among)
+        return float(by_count + by_regression)
 
     def divides_by(self, sponsor_id: str | None, bill_id: str | None) -> float:
         """How much more a member's other bills divide the parties than most bills do, as a share of a party."""

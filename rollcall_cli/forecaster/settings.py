@@ -127,13 +127,15 @@ class ForecasterSettings:
     """How much an earlier bill counts if it had a recorded vote."""
     weight_of_signers: Weight = 0.6
     """How much an earlier bill counts for each unit in the logarithm of its signers."""
-    doubt_of_side: Positive = 0.01
+    doubt_of_side: Positive = 0.003
     """How many identical bills' worth of doubt there is about whose cause an idea is."""
     doubt_of_sponsor: Positive = 8.0
     """How many bills' worth of doubt there is that a member's bills divide the parties more or less than others'."""
-    lean_by_count: Weight = 0.5
+    opposite_likeness: Share = 0.4
+    """What is left of two titles' likeness if only one of them would ban, repeal or cut something."""
+    lean_by_count: Weight = 0.8
     """The weight, in an idea's lean, of the log odds that the closest bills are one party's."""
-    lean_by_regression: Weight = 2.5
+    lean_by_regression: Weight = 1.3
     """The weight, in an idea's lean, of the regression on similar bills' words."""
 
     # Who is for a bill that nobody has scheduled. It is a party's cause if that party is for it and the other against,
@@ -162,6 +164,8 @@ class ForecasterSettings:
     """The log odds that a sponsor takes from its being the other party's."""
     decisive_lean: Positive = 2.0
     """The lean at which the words overrule a sponsor of the other party half the time."""
+    decisive_draft_lean: Positive = 1.3
+    """The same for a draft, whose words are plainer, and whose sponsor may be no more than the user's hope."""
     stated_cause: Weight = 1.6
     """The log odds added to a party's cause when the user says that the idea is theirs."""
     own_signers: Weight = 0.6
@@ -185,8 +189,10 @@ class ForecasterSettings:
     """The chance that a bill which this chamber's committee has reported goes as scheduled bills do."""
     backers_stray: Chance = 0.09
     """How far a party that backs a contested bill strays from unanimity, on the arcsine scale: about 4% of it."""
-    opponents_stray: Chance = 0.13
-    """The same for a party that opposes it: about 7%."""
+    opponents_stray: Chance = 0.16
+    """The same for a party that opposes it: about 10%, on an issue that divides the parties no more than most."""
+    divisive_discipline: Weight = 2.0
+    """How far the logarithm of that falls if similar bills divide the parties wholly more than others do."""
     signers_stay: Share = 0.9
     """The share of a bill's signers who vote for it even if their party is against."""
     signers_loyalty: Weight = 5.0

@@ -28,6 +28,7 @@ _SIDES = np.array([GOVERNING, OPPOSITION])
 _MOVES = ("reported", "discharged", "rule", "suspension_moved", "debated", "senate_consent", "conference")
 _LEVELS = (np.arange(24) + 0.5) / 24  # of a party's support, on the scale of `to_arc`
 _STEEPNESS = 6  # a lean that is a little short of decisive leaves the sponsor's side nearly all its weight
+_DRAFT_STEEPNESS = 2  # where a draft's words and its sponsor disagree, neither is trusted
 _SHORTEST_TITLE = 8  # words; a shorter one is read together with the start of the summary
 
 
@@ -68,8 +69,13 @@ def sponsor_overruled(clues: Clues, settings: ForecasterSettings) -> float:
     if clues.stated >= 0:
         return float(clues.stated != clues.sponsor)
     against = max(-clues.idea.lean if clues.sponsor == GOVERNING else clues.idea.lean, 0)
-    odds = (against / settings.decisive_lean) ** _STEEPNESS * (clues.idea.divides > 0)
-    return odds / (1 + odds)
+    if clues.idea.divides <= 0:
+        return 0.0
+    if clues.draft:
+        odds = (against / settings.decisive_draft_lean) ** _DRAFT_STEEPNESS
+    else:
+        odds = (against / settings.decisive_lean) ** _STEEPNESS
+    return float(odds / (1 + odds))
 
 
 def quadrant_chances(clues: Clues, settings: ForecasterSettings) -> np.ndarray:
@@ -99,9 +105,14 @@ def quadrant_chances(clues: Clues, settings: ForecasterSettings) -> np.ndarray:
     return chance_crossed * chances(idea.lean) + (1 - chance_crossed) * loyal
 
 
+def cause_chances(clues: Clues, settings: ForecasterSettings) -> np.ndarray:
+    """Return, by side, the chance that it is for the bill and the other is against, before any votes elsewhere."""
+    return quadrant_chances(clues, settings)[_CAUSES]
+
+
 def as_members_stand(floor: Analogues, clues: Clues, settings: ForecasterSettings, *, reported: bool) -> Analogues:
     """Turn the ways that a scheduled bill could go into those of the same bill without the leaders' blessing."""
-    ways = _with_chances(_unselected(floor, settings), quadrant_chances(clues, settings))
+    ways = _with_chances(_unselected(floor, clues.idea, settings), quadrant_chances(clues, settings))
     shares = from_arc(ways.arcs[:, :2])
     elsewhere = settings.changed_minds + (1 - 2 * settings.changed_minds) * shares
     log_likelihood = np.zeros(len(shares))
@@ -136,14 +147,15 @@ def _mixed(first: Analogues, second: Analogues, of_second: float) -> Analogues:
     )
 
 
-def _unselected(floor: Analogues, settings: ForecasterSettings) -> Analogues:
+def _unselected(floor: Analogues, idea: Idea, settings: ForecasterSettings) -> Analogues:
     """Return ways for every quadrant. Those in which both parties are for the bill are the floor's own.
 
     The floor is no guide to the others: a bill that the majority opposes gets there only if enough of them defect.
     """
     first, second = (levels.ravel() for levels in np.meshgrid(_LEVELS, _LEVELS))
     arcs, quadrant = np.column_stack([first, second]), 2 * (first > 0.5) + (second > 0.5)
-    strays = np.where(arcs > 0.5, (1 - arcs) / settings.backers_stray, arcs / settings.opponents_stray)
+    opponents_stray = settings.opponents_stray * np.exp(-settings.divisive_discipline * max(idea.divides, 0))
+    strays = np.where(arcs > 0.5, (1 - arcs) / settings.backers_stray, arcs / opponents_stray)
     # Any further party stays where it usually is in that quadrant.
     even = _with_chances(floor, np.ones(QUADRANTS))
     usual = np.stack([(even.weights * (even.quadrant == each)) @ even.arcs[:, 2:] for each in range(QUADRANTS)])
@@ -163,7 +175,7 @@ class Unscheduled:
 
     def ways(self, floor: Analogues, row: int, premise: Premise) -> Analogues:
         """`floor` is the forecast of the view's roll call `row` from the votes that were held."""
-        if premise.scheduled and premise.idea_of is None and not self._unlike_floor_bills[row]:
+        if premise.scheduled and premise.idea_of is None and not self.unlike_floor_bills[row]:
             return floor
         backers = self._group_of(premise.idea_of, row)
         if not self.evidence.history.lines.by_role:
@@ -257,7 +269,7 @@ class Unscheduled:
         return replace(floor, weights=weights / weights.sum())
 
     @cached_property
-    def _unlike_floor_bills(self) -> np.ndarray:
+    def unlike_floor_bills(self) -> np.ndarray:
         """By roll call: it is on passing a bill that has not moved, in a chamber whose bills nearly all have."""
         view = self.evidence.view
         recorded = (pl.col(f"did_{move}") > 0 for move in _MOVES)

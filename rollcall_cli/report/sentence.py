@@ -94,7 +94,9 @@ def _premise(count: Count) -> str:
     told = _told(count)
     if count["assumes"] == "scheduled":
         return f"assuming {listed(['the leaders choose to hold the vote', *told])}"
-    return f"as members stand today, assuming {listed(told)}" if told else "as members stand today"
+    today = f"as members stand today, assuming {listed(told)}" if told else "as members stand today"
+    is_blend = count.get("idea_unclear") and not count["positions"]
+    return f"{today}, though it is unclear which party would back it" if is_blend else today
 
 
 def _told(count: Count) -> list[str]:

@@ -1,19 +1,28 @@
 """What a reader of a whip count must be told."""
 
 import datetime as dt
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
-from rollcall_cli.data.blocs import vice_presidents_party
+from rollcall_cli.data.blocs import GOVERNING, OPPOSITION, vice_presidents_party
 from rollcall_cli.data.view import View
-from rollcall_cli.forecaster.unscheduled import Premise, Unscheduled
+from rollcall_cli.forecaster.unscheduled import Clues, Premise, Unscheduled, cause_chances
 from rollcall_cli.report.sentence import party_members
 from rollcall_cli.whip.seating import Roster
 
 _STALE_DAYS = 90
-_CLEAR_LEAN = 1.0  # log odds that an idea is one party's
-_UNITING = -0.1  # an idea that divides the parties this much less than most needs no owner
+_CONTESTED = 0.25  # an idea with less chance than this of dividing the parties needs no owner
+_UNSETTLED = 0.2  # its owner is unclear if the less likely party has more than this share of that chance
+
+
+@dataclass(frozen=True)
+class Sides:
+    """What a reader is told of how the parties were put on their sides."""
+
+    notes: tuple[str, ...] = ()
+    unclear: bool = False  # nothing shows which party is for the bill and which against
 
 
 def cautions(view: View, row: int, roster: Roster, premise: Premise) -> list[str]:
@@ -35,32 +44,53 @@ def cautions(view: View, row: int, roster: Roster, premise: Premise) -> list[str
     return notes
 
 
-def of_sides(unscheduled: Unscheduled, row: int, premise: Premise) -> list[str]:
-    """Say what put the parties on their sides of a bill that is counted as members stand today."""
+def of_sides(unscheduled: Unscheduled, row: int, premise: Premise) -> Sides:
+    """Say what put the parties on their sides of a bill that the leaders have not taken up."""
     view, history = unscheduled.evidence.view, unscheduled.evidence.history
-    if premise.scheduled:
-        return []
+    if premise.scheduled and premise.idea_of is None and not unscheduled.unlike_floor_bills[row]:
+        return Sides()
     if not history.lines.by_role or (history.leaders[row, :2] < 0).any():
-        return ["No party governs this chamber, so the bill is taken to be like those that it has voted on."]
+        note = "No party governs this chamber, so the bill is taken to be like those that it has voted on."
+        return Sides(() if premise.scheduled else (note,))
     clues, parties = unscheduled.clues(row, premise), [view.parties[party] for party in history.leaders[row, :2]]
+    causes = cause_chances(clues, unscheduled.settings)
+    if premise.scheduled:
+        note = (
+            f"Caution: most {party_members(parties[GOVERNING])} seem to oppose it today, and this count supposes that "
+            "their leaders have won them over. For a vote forced on the leaders, use --assume as-it-stands."
+        )
+        return Sides((note,) if causes[OPPOSITION] > 0.5 else ())
     notes = []
     for place, shares in (("in the other chamber", clues.other_chamber), ("in committee", clues.in_committee)):
         seen = [f"{s:.0%} of {party_members(p)}" for p, s in zip(parties, shares, strict=True) if not np.isnan(s)]
         if seen:
             notes.append(f"At its last vote {place}, {' and '.join(seen)} backed the bill.")
     if notes or premise.idea_of or premise.reported:
-        return notes
-    backers, others = parties if clues.idea.lean > 0 else parties[::-1]
-    reading = f"with similar words have been backed more by {party_members(backers)}"
-    if clues.cosponsors.any() or clues.idea.divides < _UNITING:
-        return []
-    is_clear = abs(clues.idea.lean) >= _CLEAR_LEAN
-    if clues.sponsor >= 0:
-        crossed = is_clear and parties[clues.sponsor] != backers and clues.idea.divides > 0
-        return [f"Caution: bills {reading} than by the sponsor's party. See --idea-of."] * crossed
-    if not is_clear:
-        return ["Caution: its words do not show which party's idea it is. Say so with --idea-of, or give --sponsor."]
-    return [f"Bills {reading}. If this one points the other way, give --idea-of {others}."]
+        return Sides(tuple(notes))
+    return _of_words(clues, causes, parties)
+
+
+def _of_words(clues: Clues, causes: np.ndarray, parties: list[str]) -> Sides:
+    """Say whose idea a bill was taken for, where only its words and its sponsor show that."""
+    if causes.sum() < _CONTESTED:
+        return Sides()
+    likelier = int(causes.argmax())
+    backers, others = parties[likelier], parties[1 - likelier]
+    if causes.min() > _UNSETTLED * causes.sum():
+        why = "its words do not show" if clues.sponsor < 0 else "its words and its sponsor leave it unclear"
+        note = (
+            f"Caution: {why} which party's idea it is, so the count is a blend of opposite outcomes. "
+            f"Say which with --idea-of {backers} or --idea-of {others}."
+        )
+        return Sides((note,), unclear=True)
+    if clues.sponsor == likelier or clues.cosponsors[likelier]:
+        return Sides()
+    despite = "" if clues.sponsor < 0 else ", though its sponsor is not one of them"
+    note = (
+        f"It is read as an idea of the {party_members(backers)}, who have backed bills with similar words{despite}. "
+        f"Words can mislead: if this one points the other way, give --idea-of {others}."
+    )
+    return Sides((note,))
 
 
 def caveats(

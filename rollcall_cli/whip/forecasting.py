@@ -178,9 +178,10 @@ class Counter:
         seated = _seated(vote, view, row, made.evidence.has_record[index])
         joint = _in_the_room(made.joint(index, premise), seated["member_id"], vote.roster)
         precedents = similar_bills(made.evidence, row, self._results)
-        notes = [*of_sides(made.unscheduled, row, premise), *fallbacks(made.evidence.inputs, self._stages, row)]
+        sides = of_sides(made.unscheduled, row, premise)
+        notes = [*sides.notes, *fallbacks(made.evidence.inputs, self._stages, row)]
         about = self._describe(vote, view, row, seated, self._chain.outcomes["train"], notes)
-        about |= {"similar": precedents.drop("row").to_dicts()}
+        about |= {"similar": precedents.drop("row").to_dicts(), "idea_unclear": sides.unclear}
         return ForecasterCount(made, index, joint, seated, about, precedents, Reasons(records, row))
 
     def _describe(
@@ -209,6 +210,7 @@ class Counter:
             "cosponsors": int(view.cosponsored[row].sum()),
             "assumes": vote.assumption.name,
             "assumes_because": vote.assumption.because,
+            "idea_unclear": False,
             "idea_of": premise.idea_of,
             "closed": vote.progress.closed,
             "majority": view.parties[view.governing[row]] if view.governing[row] >= 0 else None,
