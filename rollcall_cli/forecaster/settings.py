@@ -154,7 +154,7 @@ class ForecasterSettings:
     """The part of an idea's lean that still counts once the sponsor's side is known."""
     divisive_words: Weight = 5.0
     """The log odds added to either cause if similar bills divide the parties wholly more than others do."""
-    plain_words: Weight = 1.8
+    plain_words: Weight = 2.6
     """How many times more a draft's words count. A user says what it does, where an official title often hides it."""
     divisive_sponsor: Weight = 3.7
     """The log odds added to either cause if the sponsor's other bills divide the parties wholly more than others do."""

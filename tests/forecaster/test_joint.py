@@ -154,6 +154,19 @@ def test_eighty_names_in_the_expected_proportions_are_read_as_a_fair_sample(hous
     assert count.group_for[0] > 0.99 and count.fair > 0.5
 
 
+@pytest.mark.parametrize("names", [1, 3, 6, 20])
+@pytest.mark.parametrize("pin", [0, 1])
+def test_names_from_one_wing_do_not_hand_the_bill_to_the_other_party(house, names, pin):
+    """It is the minority's bill in seven ways of ten. Its first twenty members stray from its line either way."""
+    shares = np.array([[0.03, 0.96]] * 7 + [[0.96, 0.03]] * 3)
+    ways = Analogues(to_arc(shares), np.ones(10), 2 * (shares[:, 0] > 0.5) + (shares[:, 1] > 0.5))
+    shifts = np.zeros((4, 435))
+    shifts[1, 240:260], shifts[2, 240:260] = -1, 3
+    vote = replace(house, analogues=ways, shifts=shifts)
+    count = vote.count(told(dict.fromkeys(range(240, 240 + names), pin), seats=435))
+    assert count.group_for[0] < 0.35 if pin else count.group_for[0] > 0.25
+
+
 def test_turnout_rises_on_a_close_vote_and_can_be_full(house):
     close = told(dict.fromkeys(range(20), 0), positions=(0, 1), pins_are="public", seats=435)
     lopsided = replace(close, positions=np.array([1, 1]))

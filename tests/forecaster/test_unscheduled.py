@@ -61,6 +61,22 @@ def test_bills_that_never_had_a_vote_show_whose_idea_a_draft_is():
     assert bills.idea_of("Zoning", None) == earlier().idea_of("Zoning", None) == Idea()
 
 
+def test_a_bill_to_undo_something_is_told_from_one_to_bring_it_about():
+    bills = earlier(("To fund the coastal ferry service", 40, 0), ("To abolish the coastal ferry service", 0, 40))
+    assert bills.idea_of("Expand the coastal ferry service", None).lean > 0.5
+    assert bills.idea_of("End the coastal ferry service", None).lean < -0.5
+
+
+def test_a_drafts_sponsor_and_words_that_disagree_leave_the_sides_in_doubt():
+    majority, minority = support(idea=Idea(lean=-1.5, divides=0.4), draft=True, sponsor=MAJORITY)
+    assert 0.35 < majority < 0.7 and 0.35 < minority < 0.7
+
+
+def test_fewer_cross_over_on_an_issue_that_always_divides_the_parties():
+    usual, bitter = (support(idea=Idea(divides=divides), sponsor=MINORITY, stated=MINORITY) for divides in (0.3, 0.6))
+    assert bitter[MAJORITY] < 0.6 * usual[MAJORITY]
+
+
 def test_a_bill_is_not_its_own_precedent():
     bills = earlier(("To plant more orchards", 40, 0))
     own = pl.DataFrame([{"bill_id": "own", "words": "Dredge harbors", "signers_0": 0, "signers_1": 40}], BACKING)

@@ -29,6 +29,21 @@ def test_the_user_may_say_whose_idea_it_is(trained):
     assert "Give --idea-of one of" in trained.error(*DRAFT, "--idea-of", "Whigs")
 
 
+def test_the_headline_says_when_nothing_shows_the_sides(trained):
+    unknown = ("predict", "--title", "Zzyzx")
+    blend, stated = trained.json(*unknown), trained.json(*unknown, "--idea-of", "Harbor")
+    assert blend["idea_unclear"] and blend["headline"].endswith("though it is unclear which party would back it.")
+    assert not stated["idea_unclear"] and "unclear" not in stated["headline"]
+
+
+def test_a_scheduled_count_says_when_it_supposes_that_the_majority_has_come_round(trained):
+    def is_cautioned(party):
+        notes = trained.json(*DRAFT, "--idea-of", party, "--assume", "scheduled")["notes"]
+        return any("won them over" in note for note in notes)
+
+    assert is_cautioned("Harbor") and not is_cautioned("Meadow")
+
+
 def test_a_sponsor_stays_with_a_bill_that_their_party_opposes(trained):
     count = trained.json(*DRAFT, "--sponsor", MAJORITY, "--idea-of", "Harbor")
     chances = {member["name"]: member["p_yea"] for member in count["members"] if member["party"] == "Meadow"}
