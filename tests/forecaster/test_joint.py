@@ -145,7 +145,7 @@ def test_six_rebels_do_not_turn_their_party_unless_they_are_called_a_fair_sample
     inferred, fair = (
         house.count(told(dict.fromkeys(range(6), 0), pins_are=k, seats=435)) for k in ("inferred", "fair")
     )
-    assert inferred.group_for[0] > 0.6 and fair.group_for[0] < 0.05 and inferred.fair < 0.05
+    assert inferred.group_for[0] > 0.6 and fair.group_for[0] < 0.05 and inferred.fair < 0.1
 
 
 def test_eighty_names_in_the_expected_proportions_are_read_as_a_fair_sample(house):

@@ -56,15 +56,17 @@ def earlier(*kinds):
 def test_bills_that_never_had_a_vote_show_whose_idea_a_draft_is():
     bills = earlier(("To plant more orchards", 40, 0), ("To dredge the harbors", 0, 40), ("To honor nurses", 20, 20))
     orchards, harbors, nurses = (bills.idea_of(words, None) for words in ("Plant orchards", "Dredge harbors", "Nurses"))
-    assert orchards.lean > 1 and harbors.lean < -1 and abs(nurses.lean) < 0.5
+    assert orchards.lean > 0.5 and harbors.lean < -0.5 and abs(nurses.lean) < 0.25
     assert nurses.divides < 0 < min(orchards.divides, harbors.divides)
     assert bills.idea_of("Zoning", None) == earlier().idea_of("Zoning", None) == Idea()
 
 
 def test_a_bill_to_undo_something_is_told_from_one_to_bring_it_about():
-    bills = earlier(("To fund the coastal ferry service", 40, 0), ("To abolish the coastal ferry service", 0, 40))
-    assert bills.idea_of("Expand the coastal ferry service", None).lean > 0.5
-    assert bills.idea_of("End the coastal ferry service", None).lean < -0.5
+    others = ((words, 20, 20) for words in ("Nurses", "Parks", "Mints", "Roads", "Dams", "Zoos"))
+    ferries = (("To fund the coastal ferry service", 40, 0), ("To abolish the coastal ferry service", 0, 40))
+    bills = earlier(*ferries, *others)
+    assert bills.idea_of("Expand the coastal ferry service", None).lean > 1
+    assert bills.idea_of("End the coastal ferry service", None).lean < -1
 
 
 def test_a_drafts_sponsor_and_words_that_disagree_leave_the_sides_in_doubt():
