@@ -61,6 +61,7 @@ class CsvPage:
         self.name = name
         utf8, guessed = decode(SourceFile(name, data)) if data else (b"", None)
         text = utf8.decode()
+        self._mark: bytes | None
         self._mark, self._encoding = _encoding_of(data, text, guessed, name) if data else (None, "utf-8")
         self._line_end = next(iter(re.findall(r"\r\n?|\n", text)), "\n")
         self._separator = max(",\t;|", key=lambda one: find_header(_first_rows(text, one), is_header)[:2])

@@ -1,5 +1,7 @@
 """What was known of a bill at the end of a day, as named numbers."""
 
+from typing import Literal
+
 import polars as pl
 
 from rollcall_cli.data.status import OUT_OF_COMMITTEE, STAGES
@@ -55,7 +57,11 @@ def with_sides(bills: pl.DataFrame, history: History) -> pl.DataFrame:
 
 def _with_leader(bills: pl.DataFrame, leaders: pl.DataFrame, name: str) -> pl.DataFrame:
     """Before a session's first roll call, take the seats as they were at it, which the election had settled."""
-    choices = (("term", "backward"), ("term", "forward"), ("legislature", "backward"))
+    choices: tuple[tuple[str, Literal["backward", "forward"]], ...] = (
+        ("term", "backward"),
+        ("term", "forward"),
+        ("legislature", "backward"),
+    )
     found = [
         bills.select("introduced", "senate", within).join_asof(
             leaders, left_on="introduced", right_on="date", by=["senate", within], strategy=way, check_sortedness=False

@@ -34,7 +34,7 @@ _NO_RECORD = "the corpus has no record of this bill, or of its chamber's bills, 
 # A record that stops longer than this before a session was due to end may have been saved while it sat.
 _EARLY_ADJOURNMENT = dt.timedelta(days=21)
 _FEWEST_BILLS = 30
-SCHEMA = {
+SCHEMA: dict[str, Any] = {
     "bill_id": pl.String,
     "as_of": pl.Date,
     "status": pl.String,

@@ -80,7 +80,9 @@ def forecast_week(
             entered = ask_with_entries(session, store, asked.question, seating, use_board=use_board)
             ready.append((entered, entered.use(Told()), {"item": item.label, "category": item.category}))
     # Only now, so that the counter can take all the prepared votes at once.
-    forecasts = [each.marked(session.count(each.asked, told, top=top)) | listing for each, told, listing in ready]
+    forecasts: list[dict[str, Any]] = [
+        each.marked(session.count(each.asked, told, top=top)) | listing for each, told, listing in ready
+    ]
     if save:
         session.save(forecasts, [told for _, told, _ in ready])
     forecasts.sort(key=lambda c: (abs(c["p_pass"] - 0.5), abs(c["expected_yeas"] - c["votes_needed"])))

@@ -93,7 +93,7 @@ def test_pins_may_word_their_heading_freely():
     listed = read_list(table, "name position", needs="name position")
     assert is_undecided(listed.rows[0]["position"])
     assert "position_on_the_bill" in listed.notes[0]
-    with pytest.raises(RollcallError, match="header row with name and position"):
+    with pytest.raises(RollcallError, match="header row with name, and position"):
         read_list(table.drop("Position on the bill"), "name position", needs="name position")
 
 

@@ -49,7 +49,7 @@ def carried_table(source: str, workspace: Workspace, stage: str) -> pl.DataFrame
 
 def vectors_by_id(table: pl.DataFrame, agenda: pl.DataFrame) -> np.ndarray:
     """Give each roll call its own vector in an `embed-bills` table, or else its bill's latest, or else zeros."""
-    table = table.filter(pl.Series(table["vector"].to_numpy().any(axis=1)))
+    table = table.filter(np.asarray(table["vector"].to_numpy().any(axis=1)))
     bills = table.with_row_index().drop_nulls("bill_id").unique("bill_id", keep="last", maintain_order=True)
     by_bill = np.append(bills["index"].to_numpy().astype(int), -1)[positions(agenda["bill_id"], bills["bill_id"])]
     row = positions(agenda["rollcall_id"], table["rollcall_id"])
