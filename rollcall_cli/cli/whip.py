@@ -90,7 +90,7 @@ def _show_changes(since: Summary) -> None:
         "What did it",
         ("Cause", "Chance to pass", "Yeas"),
         [
-            (_CAUSES[cause["cause"]], f"{100 * cause['p_pass']:+.0f} points", f"{cause['expected_yeas']:+.1f}")
+            (_CAUSES[cause["cause"]], f"{100 * cause['p_pass']:+z.0f} points", f"{cause['expected_yeas']:+z.1f}")
             for cause in since["causes"]
             if cause["p_pass"] or cause["expected_yeas"]
         ],

@@ -11,9 +11,9 @@ from scipy import sparse
 
 from rollcall_cli.data.corpus import Corpus
 from rollcall_cli.data.view import positions
-from rollcall_cli.report.sentence import ON_THE_BILL, plural
+from rollcall_cli.report.sentence import ON_THE_BILL
 from rollcall_cli.whip.drafting import Upcoming
-from rollcall_cli.whip.reasons import LIKE_IT, quoted
+from rollcall_cli.whip.reasons import is_like, quoted
 from rollcall_cli.whip.topics import likeness, topic_vectors
 
 Member = Mapping[str, Any]  # with member_id, party and state
@@ -35,6 +35,7 @@ WEIGHTS = {
 _YEARS_READ = 4
 _HALF_LIFE_DAYS, _RECENT_DAYS = 500, 90
 _NEAREST = 60  # bills, by their words or by their signers
+_A_HABIT = 2  # Fewer of the sponsor's bills than this are no reason.
 _PRIOR_BILLS = 0.05  # A share starts from the member's usual one, as if this much of a bill had shown it.
 
 
@@ -89,9 +90,13 @@ class SigningRecord:
         """Return the members who have not signed a proposal, the likeliest first, each with a `reason` or ""."""
         clues, by_words = self.clues(index), self._by_words(index)
         score = sum((WEIGHTS[name] * values for name, values in clues.items()), np.zeros(len(self._ids)))
-        order = [at for at in np.argsort(-score, kind="stable") if self._ids[at] not in self._proposals[index].signers]
+        proposal = self._proposals[index]
+        order = [at for at in np.argsort(-score, kind="stable") if self._ids[at] not in proposal.signers]
         (likest, how_like), of_sponsor = self._likest_signed(by_words), self.for_sponsor(index)
-        return [{**self._members[at], "reason": self._reason(likest[at], how_like[at], of_sponsor[at])} for at in order]
+        return [
+            {**self._members[at], "reason": self._reason(proposal, likest[at], how_like[at], of_sponsor[at])}
+            for at in order
+        ]
 
     def for_sponsor(self, index: int) -> np.ndarray:
         """Count the sponsor's other bills that each member has signed."""
@@ -146,11 +151,11 @@ class SigningRecord:
         bills = self._bills.height
         return _nearest(likeness(self._words, bills + index)[:bills] * self._others(index))
 
-    def _reason(self, likest: int, how_like: float, of_sponsor: float) -> str:
-        if how_like >= LIKE_IT:
-            bill = self._bills.row(int(likest), named=True)
+    def _reason(self, proposal: Proposal, likest: int, how_like: float, of_sponsor: float) -> str:
+        bill = self._bills.row(int(likest), named=True)
+        if is_like(how_like, bill["policy_area"], proposal.policy_area):
             return f"Signed a bill like it, {quoted(bill['short_title'] or bill['title'])} ({bill['bill_id']})"
-        return f"Has signed {plural(int(of_sponsor), 'other bill')} of this sponsor's" if of_sponsor else ""
+        return f"Has signed {of_sponsor:.0f} of this sponsor's other bills" if of_sponsor >= _A_HABIT else ""
 
 
 def _nearest(closeness: np.ndarray) -> np.ndarray:

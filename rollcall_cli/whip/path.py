@@ -13,7 +13,7 @@ import numpy as np
 
 from rollcall_cli.data.known import Told
 from rollcall_cli.errors import RollcallError
-from rollcall_cli.report.sentence import party_members, plural
+from rollcall_cli.report.sentence import plural
 
 Goal = Literal["pass", "defeat"]
 
@@ -22,6 +22,7 @@ _LONG_SHOT = 0.25  # A member less likely than this to help has shown little sig
 # A party's leaders are needed where the votes that are lacking are more than a handful, and are also either of these
 # shares of its members: the first in all, or the second in long shots.
 _HANDFUL, _REVOLT, _LONG_SHOT_REVOLT = 3, 0.25, 0.05
+_ADJECTIVES = {"D": "Democratic", "R": "Republican"}
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def find_path(
     notes = []
     if party := _party_whose_leaders_decide(count, _enough_for(lacking, candidates)):
         notes.append(
-            f"No path is plausible without the leaders of the {party_members(party)}: "
+            f"No path is plausible without the {_ADJECTIVES.get(party, party)} leaders: "
             f"the count is about {plural(lacking, 'vote')} short."
         )
     if not steps and longest is not None and longest < len(candidates):

@@ -23,13 +23,15 @@ from rollcall_cli.data.vocabulary import CLASSES, NAY, YEA
 from rollcall_cli.evaluation.analyses.record import NO_PARTY
 from rollcall_cli.forecaster.history import History
 from rollcall_cli.report.sentence import ON_THE_BILL, day
-from rollcall_cli.whip.topics import likeness, topic_vectors
+from rollcall_cli.whip.topics import coverage, likeness, topic_vectors
 
 # Two texts are on the same issue if their cosine reaches one of these. They were set by reading pairs of titles.
 _IN_SAME_AREA = 0.05  # where the record gives both the same policy area
 _IN_SAME_COMMITTEE = 0.15  # where it has no policy areas, and both went to the same committee
 _BY_WORDS_ALONE = 0.25
-LIKE_IT = 0.35  # A bill that someone only signed is cited for a closer likeness than a vote is.
+_COVERED = 0.8  # So is a text that has this share of the words that are asked about, whatever its cosine.
+# A bill that someone only signed is judged by its title, which must be closer.
+_TITLE_IN_SAME_AREA, _TITLE_ALONE = 0.35, 0.6
 # Congress's policy areas that are one issue each, so that any contested bill in them may be cited.
 _ONE_ISSUE = ("Immigration", "Taxation", "Energy", "Environmental Protection", "Labor and Employment")
 _LOPSIDED_LIKENESS = 3  # A vote that few opposed is cited only if it is this many times as close as it need be.
@@ -53,6 +55,13 @@ def quoted(title: str) -> str:
     if len(title) > _TITLE_WIDTH:
         title = _AMENDING.sub("…to ", title)
     return f"“{shorten(title, _TITLE_WIDTH, placeholder='…')}”"
+
+
+def is_like(cosine: float, area: str | None, other_area: str | None) -> bool:
+    """Whether two bills are alike enough to say so. A catchy name recurs on bills that share nothing else."""
+    if area and other_area:
+        return area == other_area and cosine >= _TITLE_IN_SAME_AREA
+    return cosine >= _TITLE_ALONE
 
 
 @dataclass(frozen=True)
@@ -136,6 +145,7 @@ class Reasons:
         if asked["policy_area"]:  # The same words in two areas are mostly a coincidence.
             cosine = np.where(both_bills & ~(related | agenda["policy_area"].is_null()).to_numpy(), cosine / 2, cosine)
         closeness = cosine / np.where(both_bills & related.to_numpy(), least, _BY_WORDS_ALONE)
+        closeness += coverage(self.records.of_rollcalls, self.row)[: view.n_train] >= _COVERED
         closeness[~self._contested] /= _LOPSIDED_LIKENESS
         if asked["policy_area"] in _ONE_ISSUE:
             closeness += both_bills & related.to_numpy() & self._contested
@@ -202,8 +212,9 @@ class Reasons:
             return {}
         cosine = likeness(self.records.of_bills, view.bills.height + self.row - view.n_train)[: view.bills.height]
         alike = view.bills.with_columns(cosine=cosine).filter(
-            pl.col("cosine") >= LIKE_IT, pl.col("bill_id").ne_missing(view.agenda["bill_id"][self.row])
+            pl.col("cosine") >= _TITLE_IN_SAME_AREA, pl.col("bill_id").ne_missing(view.agenda["bill_id"][self.row])
         )
+        alike = alike.join(self.records.corpus.bills.select("bill_id", "policy_area").collect(), on="bill_id")
         allies = view.members["member_id"].filter(view.usual_party == view.usual_party[sponsor]).implode()
         signed = (
             view.signatures.filter(pl.col("date") < view.agenda["date"][self.row])
@@ -214,6 +225,7 @@ class Reasons:
             one["member_id"]: f"{'Sponsored' if one['sponsor'] else 'Cosponsored'} a bill like it, "
             f"{quoted(one['title'])} ({day(one['date'])}, {one['bill_id']})"
             for one in signed.sort("cosine", "date", "bill_id").iter_rows(named=True)
+            if is_like(one["cosine"], one["policy_area"], view.agenda["policy_area"][self.row])
         }
 
 

@@ -25,3 +25,8 @@ def topic_vectors(texts: pl.Series, known: int) -> sparse.csr_matrix:
 def likeness(vectors: sparse.csr_matrix, row: int) -> np.ndarray:
     """Return every text's cosine with one of them."""
     return np.asarray(vectors @ vectors[row].toarray()[0])
+
+
+def coverage(vectors: sparse.csr_matrix, row: int) -> np.ndarray:
+    """Return the share of one text's weight that is in each text. A title of two words has a low cosine with any."""
+    return np.asarray(vectors.sign() @ vectors[row].toarray()[0] ** 2)
