@@ -24,7 +24,7 @@ from rollcall_cli.data.library import bills_introduced
 from rollcall_cli.data.misdated import without_misdated
 from rollcall_cli.data.periods import DAY, Period, floor_votes
 from rollcall_cli.data.trail import OTHER_CHAMBERS, Trails, add_trails, has_trails
-from rollcall_cli.data.view import UNKNOWN_PARTY, View, positions
+from rollcall_cli.data.view import ABSTENTIONS, UNKNOWN_PARTY, View, positions
 from rollcall_cli.data.vocabulary import NOT_VOTING
 from rollcall_cli.data.voice_votes import add_voice_votes
 from rollcall_cli.errors import RollcallError
@@ -32,7 +32,7 @@ from rollcall_cli.errors import RollcallError
 # Listed one by one, so that a column added to the corpus stays hidden until someone decides otherwise.
 KNOWN_OF_ROLLCALL = (
     "rollcall_id", "date", "term", "bill_id", "measure_type", "motion", "question", "subject",
-    "mover_id", "purpose", "threshold", "threshold_base", "threshold_assumed",
+    "mover_id", "purpose", "threshold", "threshold_base", "threshold_assumed", "meaning_no",
 )  # fmt: skip
 
 
@@ -71,6 +71,7 @@ def build_view(corpus: Corpus, period: Period, seed: int) -> View:
             bills=bills.result(),
             careers=careers.result(),
             backing=backing.result(),
+            abstentions=abstentions_on(corpus, rollcalls["rollcall_id"][: view.n_train]),
         )
 
 
@@ -156,6 +157,12 @@ def reveal(corpus: Corpus, view: View) -> np.ndarray:
     later = np.full((view.agenda.height - view.n_train, view.members.height), -1, np.int8)
     later[ballots["row"].to_numpy(), view.columns(ballots["member_id"])] = ballots["class"].to_numpy()
     return np.vstack([view.choices, later])
+
+
+def abstentions_on(corpus: Corpus, rollcall_ids: pl.Series) -> pl.DataFrame:
+    """List who abstained on some roll calls. In a view's matrices they are only not voting."""
+    present = corpus.ballots.filter(pl.col("choice") == "present").select(pl.col(ABSTENTIONS.names()).cast(pl.String))
+    return present.filter(pl.col("rollcall_id").is_in(rollcall_ids.implode())).sort(ABSTENTIONS.names()).collect()
 
 
 def _add_earlier_votes(

@@ -9,6 +9,7 @@ import numpy as np
 from rollcall_cli.data.vocabulary import NAY, YEA
 
 GOVERNING, OPPOSITION = 0, 1
+_FEWEST_FOR_A_PARTY = 3  # Fewer members than this cannot show which party a new name continues.
 
 # The Vice President's party organises an evenly divided US Senate.
 _VICE_PRESIDENTS = ((1953, "R"), (1961, "D"), (1969, "R"), (1977, "D"), (1981, "R"), (1993, "D"),
@@ -65,3 +66,26 @@ def find_sides(
         governing[row] = previous = leader
         side[row, bloc == leader] = GOVERNING
     return side, governing
+
+
+def lineages(party: np.ndarray, parties: int) -> np.ndarray:
+    """Return, by roll call and party, the party that it first sat as: itself, unless it has changed its name.
+
+    A new party continues an old one if most of its returning members come from that one, and most of that one's
+    returning members have joined it. This is decided from the seats up to the day, once it has a few members.
+    """
+    origin, result = np.arange(parties), np.empty((len(party), parties), np.int16)
+    settled, before = np.zeros(parties, bool), np.full(party.shape[1], -1)
+    for row, now in enumerate(party):
+        if not row or not np.array_equal(now, party[row - 1]):
+            large = np.bincount(now[now >= 0], minlength=parties) >= _FEWEST_FOR_A_PARTY
+            returning = (now >= 0) & (before >= 0)
+            for new in np.flatnonzero(large & ~settled):
+                came_from = np.bincount(origin[before[returning & (now == new)]], minlength=parties)
+                old = came_from.argmax()
+                if 2 * came_from[old] > max(came_from.sum(), (origin[before[returning]] == old).sum()):
+                    origin[new] = old
+            settled |= large
+            before = np.where((now >= 0) & settled[now], now, before)
+        result[row] = origin
+    return result

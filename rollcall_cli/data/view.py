@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from rollcall_cli.data.backing import BACKING
-from rollcall_cli.data.blocs import group_counts
+from rollcall_cli.data.blocs import group_counts, lineages
 from rollcall_cli.data.careers import CAREER
 from rollcall_cli.data.library import LIBRARY
 from rollcall_cli.data.periods import Period, quarter_of
@@ -16,6 +16,7 @@ from rollcall_cli.data.trail import OTHER_CHAMBERS
 from rollcall_cli.data.vocabulary import CLASSES, NAY, YEA
 
 UNKNOWN_PARTY = "?"
+ABSTENTIONS = pl.Schema({"rollcall_id": pl.String(), "member_id": pl.String()})
 _ENOUGH_SETTLED = 0.85  # This share of the roll calls must precede the quarter for a fit to do without the rest.
 
 
@@ -39,6 +40,8 @@ class View:
     careers: pl.DataFrame = field(default_factory=CAREER.to_frame)  # members' votes before the training period
     backing: pl.DataFrame = field(default_factory=BACKING.to_frame)  # how the main parties backed earlier bills
     other_chambers: pl.DataFrame = field(default_factory=OTHER_CHAMBERS.to_frame)  # Their votes in the training period.
+    # The training period's ballots that were neither yea nor nay, although the member was there.
+    abstentions: pl.DataFrame = field(default_factory=ABSTENTIONS.to_frame)
 
     @property
     def n_train(self) -> int:
@@ -67,6 +70,15 @@ class View:
     @cached_property
     def seated(self) -> np.ndarray:
         return self.party >= 0
+
+    @cached_property
+    def origins(self) -> np.ndarray:
+        """By roll call and party, the party that it first sat as, before any change of name."""
+        return lineages(self.party, len(self.parties))
+
+    def origin_of(self, party: np.ndarray) -> np.ndarray:
+        """Follow parties back through their changes of name. `party` has a row for each roll call, and may hold -1."""
+        return np.where(party >= 0, np.take_along_axis(self.origins, party.clip(0), axis=1), party)
 
     @cached_property
     def veteran(self) -> np.ndarray:

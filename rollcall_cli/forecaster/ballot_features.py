@@ -7,7 +7,7 @@ import polars as pl
 
 from rollcall_cli.data.elsewhere import MEMBER_COLUMNS
 from rollcall_cli.data.view import positions
-from rollcall_cli.data.vocabulary import NOT_VOTING, YEA
+from rollcall_cli.data.vocabulary import YEA
 from rollcall_cli.forecaster.evidence import Evidence
 from rollcall_cli.forecaster.history import KIND
 from rollcall_cli.graphs.similarity import unit_rows
@@ -146,7 +146,7 @@ def absence_features(evidence: Evidence) -> Columns:
     yield "days_since_record", np.where(known > 0, view.days[rows] - view.days[known - 1], np.nan)[:, None]
     yield "experience", np.minimum(evidence.experience, _SEASONED)
     seated = history.choices >= 0
-    missed = np.stack([history.choices == NOT_VOTING, seated * history.absence[:, None]], axis=1, dtype=np.float32)
+    missed = np.stack([history.absent, seated * history.absence[:, None]], axis=1, dtype=np.float32)
     for half_life in _ABSENCE_HALF_LIVES:
         sums = history.sums(missed, rows, half_life)
         yield f"absence_{half_life}", (sums[:, 0] + 0.2) / (sums[:, 1] + 0.2)
@@ -154,7 +154,7 @@ def absence_features(evidence: Evidence) -> Columns:
         sums = history.sums(missed, rows, evidence.settings.habit_days, key)
         yield f"absence_on_{name}", (sums[:, 0] + 1) / (sums[:, 1] + 1)
     # One long illness and a habit of missing the odd vote add up alike, but only the habit goes on.
-    began = missed[:, 0] * ~np.vstack([np.zeros_like(seated[:1]), history.choices[:-1] == NOT_VOTING])
+    began = missed[:, 0] * ~np.vstack([np.zeros_like(seated[:1]), history.absent[:-1]])
     sums = history.sums(np.stack([began, seated], axis=1, dtype=np.float32), rows, evidence.settings.habit_days)
     yield "absence_spells", (sums[:, 0] + 0.5) / (sums[:, 1] + 30)
     yield "missed_last", np.where((known > 0)[:, None] & seated[known - 1], missed[known - 1, 0], np.nan)

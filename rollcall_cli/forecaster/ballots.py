@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from rollcall_cli.data.vocabulary import NOT_VOTING, YEA
+from rollcall_cli.data.vocabulary import YEA
 from rollcall_cli.forecaster.ballot_features import FOR_REST, FOR_YEA, Columns
 from rollcall_cli.forecaster.evidence import Evidence, Features
 from rollcall_cli.forecaster.leanings import Leanings, signs_of
@@ -87,7 +87,7 @@ def fit_stance(evidence: Evidence, columns: Columns, arcs: np.ndarray, leanings:
 
 
 def fit_absence(evidence: Evidence, columns: Columns) -> Trees:
-    absent = evidence.history.choices == NOT_VOTING
+    absent = evidence.history.absent
     mask, chance = _sample(
         absent,
         evidence.seated,

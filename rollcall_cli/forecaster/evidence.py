@@ -11,6 +11,7 @@ from scipy import sparse
 from rollcall_cli.data.blocs import GOVERNING
 from rollcall_cli.data.view import View
 from rollcall_cli.forecaster import placement
+from rollcall_cli.forecaster.government import Government
 from rollcall_cli.forecaster.history import History
 from rollcall_cli.forecaster.settings import ForecasterSettings
 from rollcall_cli.forecaster.threads import in_parallel
@@ -50,6 +51,8 @@ class Evidence:
             purpose=if_read(pl.when(pl.Series(history.on_amendment)).then("purpose").otherwise(title)),
             committee=if_read(pl.col("committees").list.join(", ")),
         )
+        if history.lines.many_sided:
+            texts = texts.with_columns(no=view.agenda["meaning_no"])
         vectors = in_parallel(*(partial(tfidf, column, view.n_train, settings.words_read) for column in texts))
         words = dict(zip(texts.columns, vectors, strict=True))
         return cls(history, rows, inputs, settings, words, {} if memory is None else memory, memory is not None)
@@ -64,6 +67,10 @@ class Evidence:
         parts = [unit_rows(bills) * ~on_amendment, unit_rows(purposes) * on_amendment]
         # A user's own table of bills may have another width than the word vectors.
         return parts[0] + parts[1] if bills.shape == purposes.shape else np.hstack(parts)
+
+    @cached_property
+    def government(self) -> Government:
+        return Government.inferred(self.history, self.settings)
 
     @property
     def view(self) -> View:

@@ -12,6 +12,8 @@ from rollcall_cli.data.view import positions
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.forecaster import ballots, leanings, precedents
 from rollcall_cli.forecaster import support as first_level
+from rollcall_cli.forecaster.abstention import abstention_habits
+from rollcall_cli.forecaster.analogues import Analogues
 from rollcall_cli.forecaster.ballot_features import absence_features, stance_features
 from rollcall_cli.forecaster.borrowing import with_borrowed
 from rollcall_cli.forecaster.evidence import Evidence, Features, part, under
@@ -19,6 +21,7 @@ from rollcall_cli.forecaster.history import History
 from rollcall_cli.forecaster.joint import JointModel
 from rollcall_cli.forecaster.learners import Trees
 from rollcall_cli.forecaster.lines import Lines
+from rollcall_cli.forecaster.lineups import Lineups, forecast_lineups
 from rollcall_cli.forecaster.rollcall_features import describe_rollcalls
 from rollcall_cli.forecaster.settings import ForecasterSettings
 from rollcall_cli.forecaster.states import levelled
@@ -36,6 +39,7 @@ class Forecast:
     fit: Fit
     support: first_level.Support
     leanings: leanings.Leanings
+    lineups: Lineups | None = None  # Where many parties take sides.
 
     @cached_property
     def stance(self) -> Trees:
@@ -69,6 +73,20 @@ class Forecast:
     def unscheduled(self) -> Unscheduled:
         return Unscheduled(self.evidence)
 
+    @cached_property
+    def _abstention_habits(self) -> np.ndarray:
+        return abstention_habits(self.evidence)
+
+    def ways(self, index: int, premise: Premise = HELD) -> Analogues:
+        """Return the ways that the parties could go."""
+        evidence, row, floor = self.evidence, int(self.evidence.rows[index]), self.support.analogues(index)
+        if self.lineups is None:
+            return self.unscheduled.ways(floor, row, premise)
+        ways = self.lineups.with_abstentions(self.unscheduled.ways(self.lineups.ways(index, floor), row, premise))
+        if premise.government:
+            return evidence.government.as_told(ways, evidence.history, row, premise.government)
+        return ways
+
     def joint(self, index: int, premise: Premise = HELD) -> JointModel:
         """The one way to ask about a vote: `predict`, `upcoming` and `backtest` all count what this returns."""
         evidence, view, history = self.evidence, self.evidence.view, self.evidence.history
@@ -78,7 +96,7 @@ class Forecast:
 
         @cache
         def wings(of: int) -> np.ndarray | None:
-            found = self.leanings.wings.get(leaders[of])
+            found = self.leanings.wings.get(history.founders[row, of])
             return None if found is None else found.of(index, columns[group == of], settings.ally_votes)
 
         def allies(marked: np.ndarray) -> np.ndarray:
@@ -96,10 +114,12 @@ class Forecast:
         rule = Rule(view.agenda["threshold"][row], view.agenda["threshold_base"][row], tie_breakers, party >= 0)
         levels, shifts = self.support.absence[index], self._absence_shifts[index, columns]
         absence = levelled(np.tile(shifts, (len(levels), 1)), levels, np.ones(len(columns)))
-        analogues = self.unscheduled.ways(self.support.analogues(index), row, premise)
+        loyalty = self.unscheduled.loyalty(row, premise)
+        if self.lineups and evidence.uses("sponsors"):
+            loyalty = loyalty + settings.movers_loyalty * history.named[row]
         return JointModel(
-            analogues,
-            self._shifts[index][:, columns] + self.unscheduled.loyalty(row, premise)[columns],
+            self.ways(index, premise),
+            self._shifts[index][:, columns] + loyalty[columns],
             absence,
             group,
             party,
@@ -108,13 +128,14 @@ class Forecast:
             rule,
             self.support.absence_if_close[index],
             settings,
+            self._abstention_habits[index, columns] if self.lineups else None,
         )
 
 
 def forecast(inputs: Inputs, fit: Fit, memory: Features | None = None) -> Forecast:
     """`memory` is for votes not yet held; see `Evidence`."""
     view, lines = inputs.view, Lines(fit.facts["by_role"], tuple(fit.facts["parties"]))
-    history = History.for_forecasts(view, lines, inputs.live)
+    history = History.for_forecasts(view, lines, inputs.live, inputs.live_abstentions)
     evidence = Evidence.of(history, view.test, inputs, settings_of(fit), memory)
     weights = part(fit.arrays, "precedents")
 
@@ -147,7 +168,8 @@ def forecast(inputs: Inputs, fit: Fit, memory: Features | None = None) -> Foreca
     support = first_level.apply_support(evidence, features, recalled, part(fit.arrays, "support"))
     support = with_borrowed(support, evidence, part(fit.arrays, "borrowed"))
     traits = precedents.traits_of(evidence, table, np.arange(view.n_train))
-    return Forecast(evidence, fit, support, leanings.recall(evidence, traits, arcs, part(fit.arrays, "leanings")))
+    leaned = leanings.recall(evidence, traits, arcs, part(fit.arrays, "leanings"))
+    return Forecast(evidence, fit, support, leaned, forecast_lineups(evidence, recalled, part(fit.arrays, "lineups")))
 
 
 def settings_of(fit: Fit) -> ForecasterSettings:

@@ -11,6 +11,7 @@ from rollcall_cli.data.view import View, positions, yea_shares
 from rollcall_cli.data.vocabulary import NAY, NOT_VOTING, YEA
 from rollcall_cli.forecaster import running_totals
 from rollcall_cli.forecaster.lines import Lines
+from rollcall_cli.forecaster.movers import named_sides
 
 # Motions on which a yea means much the same.
 KINDS = {
@@ -30,12 +31,18 @@ DIRECTIONS = np.array([[False, False], [False, True], [True, False], [True, True
 _LONGEST_LAG = 365
 
 
+def quadrants_of(shares: np.ndarray) -> np.ndarray:
+    """`shares` has a column for each group, on any scale on which a half is an even split."""
+    return 2 * (shares[:, 0] > 0.5) + (shares[:, 1] > 0.5)
+
+
 @dataclass(frozen=True)
 class History:
     view: View
     lines: Lines
     choices: np.ndarray  # the first rows of the agenda: training, and under `live` the test period too
     known: np.ndarray  # for each roll call, how many of those rows it may read; all of earlier days
+    live_abstentions: pl.DataFrame | None = None  # Under `live`, those of the test period.
 
     @classmethod
     def for_training(cls, view: View, lines: Lines, seed: int) -> "History":
@@ -50,9 +57,12 @@ class History:
         return cls(view, lines, view.choices, np.searchsorted(view.days[: view.n_train], view.days - lag))
 
     @classmethod
-    def for_forecasts(cls, view: View, lines: Lines, live: np.ndarray | None) -> "History":
+    def for_forecasts(
+        cls, view: View, lines: Lines, live: np.ndarray | None, live_abstentions: pl.DataFrame | None = None
+    ) -> "History":
         choices = view.choices if live is None else live
-        return cls(view, lines, choices, np.searchsorted(view.days[: len(choices)], view.days))
+        known = np.searchsorted(view.days[: len(choices)], view.days)
+        return cls(view, lines, choices, known, None if live is None else live_abstentions)
 
     @property
     def groups(self) -> int:
@@ -72,6 +82,22 @@ class History:
         party, group, parties = party[changed], self.group[changed], len(self.view.parties)
         seats = np.stack([group_counts(party, parties, group == index) for index in range(self.groups)], axis=1)
         return np.where(seats.any(axis=2), seats.argmax(axis=2), -1)[np.cumsum(changed) - 1]
+
+    @cached_property
+    def founders(self) -> np.ndarray:
+        """As `leaders`, with each party under the first name that it had."""
+        return self.view.origin_of(self.leaders)
+
+    @cached_property
+    def named(self) -> np.ndarray:
+        """By roll call and member, 1 where the wording makes a yes their proposal, and -1 where it makes a no so."""
+        return named_sides(self.view)
+
+    @cached_property
+    def named_groups(self) -> np.ndarray:
+        """The same by roll call and group."""
+        sums = [(self.named * (self.group == group)).sum(axis=1) for group in range(self.groups)]
+        return np.column_stack(sums).clip(-1, 1)
 
     @cached_property
     def base_kind(self) -> np.ndarray:
@@ -104,11 +130,11 @@ class History:
     @cached_property
     def regime(self) -> np.ndarray:
         """A key that changes with the governing party: habits on a kind of motion may change with it."""
-        return (self.view.governing.astype(int) + 1) * self.lines.by_role
+        return (self.view.origin_of(self.view.governing[:, None])[:, 0].astype(int) + 1) * self.lines.by_role
 
     @cached_property
     def quadrant(self) -> np.ndarray:
-        return 2 * (self.shares[:, 0] > 0.5) + (self.shares[:, 1] > 0.5)
+        return quadrants_of(self.shares)
 
     @cached_property
     def voted(self) -> np.ndarray:
@@ -125,8 +151,31 @@ class History:
         return np.where(np.isnan(shares), self.overall[:, None], shares)
 
     @cached_property
+    def abstained(self) -> np.ndarray:
+        """Mark the abstentions. Where there are only two sides they are too rare to forecast, and count as absence."""
+        view, marks = self.view, np.zeros(self.choices.shape, bool)
+        for table in (view.abstentions, self.live_abstentions) if self.lines.many_sided else ():
+            if table is not None:
+                held = view.agenda["rollcall_id"][: len(marks)]
+                row, column = positions(table["rollcall_id"], held), view.columns(table["member_id"])
+                found = (row >= 0) & (column >= 0)
+                marks[row[found], column[found]] = True
+        return marks & (self.choices == NOT_VOTING)
+
+    @cached_property
+    def abstaining(self) -> np.ndarray:
+        """Each group's abstentions, as a share of its members who were there."""
+        group = self.group[: len(self.choices)]
+        abstained, voted = (group_counts(group, self.groups, marks) for marks in (self.abstained, self.voted))
+        return abstained / np.maximum(abstained + voted, 1)
+
+    @cached_property
+    def absent(self) -> np.ndarray:
+        return (self.choices == NOT_VOTING) & ~self.abstained
+
+    @cached_property
     def absence(self) -> np.ndarray:
-        return (self.choices == NOT_VOTING).sum(axis=1) / (self.choices >= 0).sum(axis=1)
+        return self.absent.sum(axis=1) / (self.choices >= 0).sum(axis=1)
 
     @cached_property
     def sizes(self) -> np.ndarray:

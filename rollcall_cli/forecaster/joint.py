@@ -16,6 +16,8 @@ from scipy import special
 
 from rollcall_cli.data.known import POSITIONS, Known
 from rollcall_cli.forecaster import lists, tally
+from rollcall_cli.forecaster.abstention import chances_of_abstaining
+from rollcall_cli.forecaster.analogues import Analogues
 from rollcall_cli.forecaster.history import QUADRANTS
 from rollcall_cli.forecaster.settings import ForecasterSettings
 from rollcall_cli.forecaster.states import (
@@ -30,7 +32,6 @@ from rollcall_cli.forecaster.states import (
     state_of,
     updated,
 )
-from rollcall_cli.forecaster.support import Analogues
 from rollcall_cli.forecaster.tally import DRAWS, Rule, Tally
 from rollcall_cli.options import PinsAre
 
@@ -69,6 +70,7 @@ class Count:
     group_for: np.ndarray  # By member, the chance that most of their group is for.
     quadrant: int  # The likelier way of each of the first two groups.
     fair: float  # The chance that the pins are a fair sample.
+    abstaining: np.ndarray | None = None  # By member, the part of not voting that is abstention, if it is forecast.
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,7 @@ class _Group:
     prior: np.ndarray  # The chance of each state.
     yea: np.ndarray  # By state and member.
     ranks: np.ndarray  # By draw, between 0 and 1. They carry how the groups move together.
+    abstaining: np.ndarray  # By draw, the share who abstain of those who are there.
 
 
 @dataclass(frozen=True)
@@ -96,6 +99,8 @@ class JointModel:
     rule: Rule
     absence_if_close: float = 1.0  # The share of the usual absences that remain when the vote is close.
     settings: ForecasterSettings = field(default_factory=ForecasterSettings)
+    # Where abstention is forecast, each member's odds of it as a multiple of their group's.
+    abstention_habits: np.ndarray | None = None
     _before_pins: dict[bytes, tuple[np.ndarray, list[_Group]]] = field(default_factory=dict, init=False)
 
     def count(self, given: Given | None = None) -> Count:
@@ -107,7 +112,10 @@ class JointModel:
         chances = [self._with_pins(group, fixed, given) for group in groups]
         before = [at_ranks(group.prior, group.ranks) for group in groups]
         states, fair = self._read_pins(groups, before, way_weights, given, strength)
-        turnout = self._turnout(given, fair)
+        abstains = self._abstains(groups, given)
+        turnout = replace(
+            self._turnout(given, fair), abstains=None if abstains is None else abstains[:, self._by_group]
+        )
 
         def tally_of(states: list[np.ndarray]) -> tally.Drawn:
             return tally.count(tally.stances(chances, states), turnout, self._rule_by_group, self.settings.close_margin)
@@ -131,9 +139,27 @@ class JointModel:
         stance = np.where(np.isnan(fixed), (1 - group_for) * if_group[0] + group_for * if_group[1], fixed).clip(0, 1)
         present = np.empty(size)
         present[self._by_group] = turnout.chance_of_voting(drawn.close)
+        abstaining = None
+        if abstains is not None:
+            # Members abstain most in the draws where their party is against, so those draws count for less.
+            voting, by_draw = 1 - abstains + 1e-9, np.empty(abstains.shape)
+            for group, by_state, state in zip(groups, chances, states, strict=True):
+                by_draw[:, group.members] = by_state[state]
+            stance = np.where(np.isnan(fixed), np.average(by_draw, axis=0, weights=voting), fixed).clip(0, 1)
+            abstaining = present * abstains.mean(axis=0)
+            present = present - abstaining
         probabilities = np.column_stack([present * stance, present * (1 - stance), 1 - present])
         quadrant = sum(step * bool((group_for[self.group == index] > 0.5).any()) for index, step in enumerate((2, 1)))
-        return Count(probabilities, drawn.tally, if_group, group_for, quadrant, fair)
+        return Count(probabilities, drawn.tally, if_group, group_for, quadrant, fair, abstaining)
+
+    def _abstains(self, groups: list[_Group], given: Given) -> np.ndarray | None:
+        """Return the chance of abstaining, by draw and member. Those who have a position do not abstain."""
+        if self.abstention_habits is None:
+            return None
+        shares = np.empty((DRAWS, len(self.group)))
+        for group in groups:
+            shares[:, group.members] = group.abstaining[:, None]
+        return chances_of_abstaining(shares, self.abstention_habits) * (np.isnan(given.pins) & ~given.absent)
 
     @cached_property
     def _by_group(self) -> np.ndarray:
@@ -249,7 +275,9 @@ class JointModel:
         states = state_of(ways.arcs)
         weights = ways.weights * _MISMATCH ** (~allowed[np.arange(len(allowed)), states]).sum(axis=1)
         weights = weights / weights.sum()
-        drawn, groups = ways.arcs[at_ranks(weights, _RANKS)], []
+        chosen, groups = at_ranks(weights, _RANKS), []
+        drawn = ways.arcs[chosen]
+        abstaining = np.zeros(drawn.shape) if ways.abstaining is None else ways.abstaining[chosen]
         for index in np.unique(self.group).tolist():
             members = np.flatnonzero(self.group == index)
             mass = np.bincount(ways.quadrant * STATES + states[:, index], weights, QUADRANTS * STATES)
@@ -259,7 +287,7 @@ class JointModel:
             ranks = np.empty(DRAWS)
             ranks[np.argsort(drawn[:, index] + random.normal(0, NEAR / STATES, DRAWS))] = _RANKS
             prior = mass.sum(axis=0) * allowed[index]
-            groups.append(_Group(index, members, prior / prior.sum(), yea, ranks))
+            groups.append(_Group(index, members, prior / prior.sum(), yea, ranks, abstaining[:, index]))
         self._before_pins[key] = weights, groups
         return weights, groups
 

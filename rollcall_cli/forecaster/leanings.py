@@ -60,7 +60,7 @@ def _parties(evidence: Evidence) -> Iterator[tuple[int, np.ndarray, np.ndarray]]
 
     Parties, not groups: a member's record stays theirs when their party loses its majority.
     """
-    history, leaders = evidence.history, evidence.history.leaders
+    history, leaders = evidence.history, evidence.history.founders
     for party in np.unique(leaders[: evidence.view.n_train]) if evidence.uses("history") else ():
         group = np.where((leaders == party).any(axis=1), (leaders == party).argmax(axis=1), -1)
         share, size = (values[history.held, group[history.held]] for values in (history.shares, history.sizes))

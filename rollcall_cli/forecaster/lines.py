@@ -17,6 +17,7 @@ class Lines:
 
     Going by role lets what was learned under one majority serve under the next. Small parties count
     with a side. Where none governs, the groups are the `named` parties and then everyone else.
+    A party keeps its group through a change of name, and is `named` by the first that it had.
     """
 
     by_role: bool
@@ -24,7 +25,7 @@ class Lines:
 
     @classmethod
     def of(cls, view: View) -> "Lines":
-        lately = view.party[max(view.n_train - 50, 0) : view.n_train]
+        lately = view.origin_of(view.party)[max(view.n_train - 50, 0) : view.n_train]
         seats = group_counts(lately, len(view.parties)).max(axis=0)
         order = np.argsort(-seats, kind="stable")
         large = order[seats[order] >= max((_THIRD_PARTY if view.has_majority else _SMALLEST) * seats.sum(), 3)]
@@ -34,19 +35,30 @@ class Lines:
     def groups(self) -> int:
         return max(len(self.named) + 1 + self.by_role, 2)
 
+    @property
+    def many_sided(self) -> bool:
+        """Whether three or more parties take sides, as in most parliaments."""
+        return len(self.named) + 2 * self.by_role >= 3
+
+    @property
+    def is_party(self) -> np.ndarray:
+        """Mark the groups that have a line of their own, as "everyone else" has not."""
+        return (np.arange(self.groups) < len(self.named)) | self.by_role
+
     def of_seats(self, view: View) -> np.ndarray:
         """Return each seat's group; -1 where not seated."""
         named = [(g, view.parties.index(name)) for g, name in enumerate(self.named) if name in view.parties]
+        first_sat_as = view.origin_of(view.party) if named else view.party
         if not self.by_role:
             group = np.where(view.seated, len(self.named), -1).astype(np.int8)
             for place, party in named:
-                group[view.party == party] = place
+                group[first_sat_as == party] = place
             return group
         group = view.side.copy()
         # Where a majority has been lost, the largest party takes its role.
         if named or (view.governing < 0).any():
-            first_two = np.argsort(-group_counts(view.party, len(view.parties)), axis=1, kind="stable")[:, :2]
-            group[(view.governing < 0)[:, None] & (view.party == first_two[:, :1])] = 0
+            first_two = np.argsort(-group_counts(first_sat_as, len(view.parties)), axis=1, kind="stable")[:, :2]
+            group[(view.governing < 0)[:, None] & (first_sat_as == first_two[:, :1])] = 0
             for place, party in named:
-                group[(view.party == party) & (first_two != party).all(axis=1, keepdims=True)] = 2 + place
+                group[(first_sat_as == party) & (first_two != party).all(axis=1, keepdims=True)] = 2 + place
         return group

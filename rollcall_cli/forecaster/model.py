@@ -15,6 +15,7 @@ from rollcall_cli.forecaster.history import History
 from rollcall_cli.forecaster.joint import Given
 from rollcall_cli.forecaster.learners import Trees
 from rollcall_cli.forecaster.lines import Lines
+from rollcall_cli.forecaster.lineups import fit_lineups
 from rollcall_cli.forecaster.rollcall_features import describe_rollcalls
 from rollcall_cli.forecaster.settings import ForecasterSettings
 from rollcall_cli.forecaster.threads import in_parallel
@@ -22,7 +23,7 @@ from rollcall_cli.models.protocol import Fit, Inputs, Ranking, Shares, load_mode
 from rollcall_cli.options import RatioOptions, TrainOptions
 from rollcall_cli.progress import Reporter
 
-DESIGN = 7  # Raise it when a saved model would be misread.
+DESIGN = 8  # Raise it when a saved model would be misread.
 _FEATURES_SHOWN = 5
 
 
@@ -59,15 +60,17 @@ class Forecaster:
             leanings.recall(evidence, traits, arcs, ways),
             stance_features(evidence, member_vectors(evidence, fit)),
         )
-        stance, absence, support, borrowed = in_parallel(
+        stance, absence, support, borrowed, lineups = in_parallel(
             lambda: ballots.fit_stance(evidence, columns, arcs, leaned),
             lambda: ballots.fit_absence(evidence, absence_features(evidence)),
             lambda: first_level.fit_support(evidence, first_level.features_of(described, recalled), recalled),
             lambda: fit_borrowed(evidence),
+            lambda: fit_lineups(evidence, recalled),
         )
         members = {"stance": stance, "absence": absence}
         fit.arrays |= under("precedents", weights) | under("support", support) | under("leanings", ways)
         fit.arrays |= under("borrowed", borrowed) | {name: trees.saved for name, trees in members.items()}
+        fit.arrays |= under("lineups", lineups)
         levels = {"roll call": Trees(support["boosted"])} | members
         fit.facts["features"] = {level: trees.names for level, trees in levels.items()}
         fit.summary["importance"] = [

@@ -21,6 +21,13 @@ TERMS = (
     "kind regime side voice", "meaning", "meaning meaning", "meaning meaning meaning meaning", "kind author meaning",
     "kind regime side meaning", "kind regime side meaning meaning",
 )  # fmt: skip
+# Where many parties take sides, it also matters whose members moved the question, and what a no is said to mean.
+MOVED_TERMS = (
+    "movers", "parties", "parties year", "parties measure", "parties bill", "parties bill bill", "parties purpose",
+    "parties meaning", "parties meaning meaning", "parties no", "question", "question no", "no", "no no",
+    "measure question", "measure no", "unnamed", "unnamed measure", "unnamed question", "unnamed bill",
+    "unnamed purpose", "unnamed meaning meaning", "unnamed question bill", "unnamed question meaning meaning",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -63,13 +70,19 @@ def traits_of(evidence: Evidence, facts: np.ndarray, family: np.ndarray) -> Trai
     meanings = evidence.meanings
     centred = unit_rows(meanings - meanings[trained].sum(axis=0) / max(len(trained), 1))
     voice = view.agenda["voice_ayes"].round().fill_null(-1).to_numpy().astype(int)
+    vectors = {"regime": regime, "facts": scaled, "meaning": centred * meanings.any(axis=1, keepdims=True)}
+    if history.lines.many_sided:
+        # These are signed, so a party's proposal is alike from one vote to the next whether it is the yes or the no.
+        named = history.named * evidence.uses("sponsors")
+        vectors |= {"movers": unit_rows(named), "parties": unit_rows(history.named_groups * evidence.uses("sponsors"))}
+        keys["unnamed"] = np.where(named.any(axis=1), -1, 0)
     return Traits(
         keys
         | {
             "side": (history.author_side + 1) * evidence.uses("sponsors"),
             "voice": voice if evidence.uses("history") else np.full_like(voice, -1),
         },
-        evidence.words | {"regime": regime, "facts": scaled, "meaning": centred * meanings.any(axis=1, keepdims=True)},
+        evidence.words | vectors,
         {
             "month": view.days / evidence.settings.month_days,
             "year": view.days / evidence.settings.year_days,
@@ -102,14 +115,15 @@ def fit_precedents(evidence: Evidence, facts: np.ndarray) -> Features:
     """Return each term's weights in each family: one for the direction, and one for the shares given the quadrant."""
     history, steps = evidence.history, evidence.settings.kernel_steps
     direction, shares = _targets(history)
+    terms = (*TERMS, *MOVED_TERMS) if history.lines.many_sided else TERMS
 
     def fit(name: str, family: np.ndarray) -> Features:
         rows = family[family < evidence.view.n_train][-evidence.settings.precedents_weighed :]
-        products = packed(traits_of(evidence, facts, family).products(TERMS, rows, rows), len(rows))
+        products = packed(traits_of(evidence, facts, family).products(terms, rows, rows), len(rows))
         first = fit_weights(products, direction[rows], steps)
         products *= packed([history.quadrant[rows, None] == history.quadrant[rows]], len(rows))
         weights = np.column_stack([first, fit_weights(products, shares[rows], steps)])
-        return under(name, dict(zip((*TERMS, NOISE), weights, strict=True)))
+        return under(name, dict(zip((*terms, NOISE), weights, strict=True)))
 
     fitted = in_parallel(*(partial(fit, name, family) for name, family in families(evidence)))
     return {term: weights for family in fitted for term, weights in family.items()}

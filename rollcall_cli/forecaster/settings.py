@@ -90,6 +90,36 @@ class ForecasterSettings:
     other_legislatures: Share = 0.3
     """A vote in another legislature counts for this much of one in this."""
 
+    # A chamber where three or more parties take sides. These were chosen on the Swiss National Council up to 2020
+    # and the Czech Senate up to 2013.
+
+    lineup_trees: Count = 150
+    """So many trees forecast each party's share of yeas, and as many its share of abstentions."""
+    lineup_depth: Depth = 5
+    """Their depth."""
+    lineup_rate: Chance = 0.04
+    """Their learning rate."""
+    lineup_leaf: Positive = 5.0
+    """The least weight of parties' votes in one of their leaves."""
+    lineup_penalty: Positive = 20.0
+    """How hard their leaves are pulled toward no effect."""
+    lineups_kept: Count = 2000
+    """So many of the latest line-ups of the parties are the ways that a vote could go."""
+    lineups_reach: Positive = 0.25
+    """An earlier line-up counts for about a third if its forecast was this far from today's, in each party's share."""
+    lineups_unseen: Chance = 0.05
+    """The weight of line-ups that are pieced together from the precedents, and may never have come up."""
+    lineups_slack: Positive = 0.002
+    """How far the weighted line-ups may miss the trees' forecasts, rather than rest on a few of them."""
+    movers_loyalty: Weight = 3.0
+    """The log odds by which a member is likelier than their party to back a proposal that bears their name."""
+    abstention_prior: Positive = 4.0
+    """A member is taken to abstain like their party until they have about this many abstentions' worth of record."""
+    divided_chamber: Chance = 0.15
+    """A vote shows who governs if at least this share of the yeas and nays was on its smaller side."""
+    government_days: Positive = 12.0
+    """What such votes show fades by half in so many sitting days."""
+
     # Who breaks ranks, and who is absent.
 
     divided: Chance = 0.012

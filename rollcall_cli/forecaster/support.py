@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
+from rollcall_cli.forecaster.analogues import Analogues
 from rollcall_cli.forecaster.evidence import Evidence, Features
 from rollcall_cli.forecaster.history import DIRECTIONS, KIND, QUADRANTS, History
 from rollcall_cli.forecaster.learners import Arrays, Trees, logit
@@ -18,15 +19,6 @@ from rollcall_cli.forecaster.settings import ForecasterSettings
 ABSENCE_LEVELS = 20
 _BORROWED = 400  # A quadrant with too few roll calls borrows so many of the latest from the others.
 _USUAL_TURNOUTS = 3  # So many close votes with the usual turnout are imagined, to steady a small sample.
-
-
-@dataclass(frozen=True)
-class Analogues:
-    """Ways that one roll call could go."""
-
-    arcs: np.ndarray  # by way and group: the share of yeas, on the scale of `to_arc`
-    weights: np.ndarray
-    quadrant: np.ndarray
 
 
 @dataclass(frozen=True)

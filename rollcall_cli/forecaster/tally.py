@@ -9,7 +9,7 @@ import numpy as np
 from rollcall_cli.data.thresholds import votes_needed
 
 DRAWS = 1000
-_ABSENCE, _STANCE = 0, 1  # Each of the two kinds of event has its own random numbers.
+_ABSENCE, _STANCE, _ABSTENTION = 0, 1, 4  # Each kind of event has its own random numbers.
 _RANGE = 2**15
 _SEATS_AT_A_TIME = 256
 
@@ -63,10 +63,18 @@ class Turnout:
     usual: np.ndarray
     if_close: np.ndarray
     level: np.ndarray  # The level of each draw.
+    abstains: np.ndarray | None = None  # By draw and seat, the chance that a member who is there abstains.
+
+    @cached_property
+    def there(self) -> list[np.ndarray]:
+        return [~_happens(chances, self.level, _ABSENCE) for chances in (self.usual, self.if_close)]
 
     @cached_property
     def voting(self) -> list[np.ndarray]:
-        return [~_happens(chances, self.level, _ABSENCE) for chances in (self.usual, self.if_close)]
+        if self.abstains is None:
+            return self.there
+        abstained = _happens(self.abstains, np.arange(DRAWS), _ABSTENTION)
+        return [there & ~abstained for there in self.there]
 
     def chance_of_voting(self, close: np.ndarray) -> np.ndarray:
         usual, fewer = (np.bincount(self.level, marks, len(self.usual)) / DRAWS for marks in (~close, close))
@@ -87,7 +95,10 @@ def count(yea: np.ndarray, turnout: Turnout, rule: Rule, margin: float) -> Drawn
     A draw is close if its share of yeas is within `margin` of the threshold, or if absences would change its
     result. Members who would have stayed away then turn up.
     """
-    usual, full = (_Totals.of(yea, voting & rule.counted, rule) for voting in turnout.voting)
+    usual, full = (
+        _Totals.of(yea, voting & rule.counted, there & rule.counted, rule)
+        for voting, there in zip(turnout.voting, turnout.there, strict=True)
+    )
     gap = np.abs(full.yeas - float(Fraction(rule.threshold)) * full.base)
     close = (gap <= margin * full.base + 1) | (usual.passes != full.passes)
     yeas = np.where(close, full.yeas, usual.yeas)
@@ -110,9 +121,10 @@ class _Totals:
     passes: np.ndarray
 
     @classmethod
-    def of(cls, yea: np.ndarray, voting: np.ndarray, rule: Rule) -> "_Totals":
+    def of(cls, yea: np.ndarray, voting: np.ndarray, there: np.ndarray, rule: Rule) -> "_Totals":
         yeas, voters = _total(yea & voting), _total(voting)
         base = np.full(DRAWS, rule.seats or rule.counted.sum()) if rule.base == "seats" else voters
+        base = _total(there) if rule.base == "present" else base
         needed = votes_needed(rule.threshold, base)
         passes = yeas >= needed
         if rule.tie_breakers.any():

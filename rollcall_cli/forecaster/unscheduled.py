@@ -15,12 +15,12 @@ from scipy import special
 from rollcall_cli.data.blocs import GOVERNING, OPPOSITION
 from rollcall_cli.data.direction import FOR_THE_BILL
 from rollcall_cli.data.vocabulary import DRAFT_ID
+from rollcall_cli.forecaster.analogues import Analogues
 from rollcall_cli.forecaster.evidence import Evidence
 from rollcall_cli.forecaster.history import DIRECTIONS, QUADRANTS
 from rollcall_cli.forecaster.ideas import EarlierBills, Idea, index_titles, one_sidedness
 from rollcall_cli.forecaster.precedents import from_arc, to_arc
 from rollcall_cli.forecaster.settings import ForecasterSettings
-from rollcall_cli.forecaster.support import Analogues
 
 _NEITHER, _BOTH = 0, 3  # the quadrants in which the first two groups agree
 _CAUSES = [2, 1]  # by side, the quadrant in which it alone is for
@@ -40,6 +40,7 @@ class Premise:
     reported: bool = False  # a committee of this chamber has approved the bill
     own_committee: bool = False  # a committee of this chamber has held a roll call on it
     idea_of: str | None = None  # the party whose idea the user says it is
+    government: tuple[str, ...] = ()  # the parties that the user says govern
 
 
 HELD = Premise()

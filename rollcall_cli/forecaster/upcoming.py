@@ -85,13 +85,15 @@ def _before(view: View, day: dt.date) -> View:
         backing=view.backing.clear(),  # nothing is fitted on it
         other_chambers=view.other_chambers.filter(pl.col("date") < day),
         careers=view.careers.filter(among),
+        abstentions=view.abstentions.join(view.agenda[rows], on="rollcall_id", how="semi", maintain_order="left"),
         **{name: getattr(view, name)[rows, sat] for name in ("party", "side", "cosponsored", "choices")},
     )
 
 
 def _fingerprint(view: View) -> str:
     digest = hashlib.sha256(repr((view.period, view.parties, view.choices.shape, pl.__version__)).encode())
-    for table in (view.agenda, view.members, view.signatures, view.bills, view.careers, view.other_chambers):
+    of_members = (view.members, view.signatures, view.careers, view.abstentions)
+    for table in (view.agenda, view.bills, view.other_chambers, *of_members):
         digest.update(table.hash_rows().to_numpy().tobytes())
     for matrix in (view.party, view.side, view.governing, view.cosponsored, view.choices):
         digest.update(matrix.tobytes())

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 import numpy as np
+import polars as pl
 
 from rollcall_cli.data.known import Known
 from rollcall_cli.data.view import View
@@ -30,6 +31,7 @@ class Inputs:
     reporter: Reporter = SILENT
     ties: np.ndarray | None = None  # Member by member: how far the graph's pairs move together, from -1 to 1.
     purpose_vectors: np.ndarray | None = None  # For each roll call, the vector of its amendment's purpose, or zeros.
+    live_abstentions: pl.DataFrame | None = None  # With `live`: those of the test period, as in `View.abstentions`.
 
 
 @dataclass

@@ -47,7 +47,8 @@ COMMON_NAMES = {
     "item": "agenda_item agenda_item_number agenda_item_num agenda_item_id item_id item_number meeting_item_number "
     "motion_id resolution resolution_number ordinance ordinance_number file_number",
     "subject": "vote_subject",
-    "question": "vote_question motion_text",
+    "question": "vote_question motion_text meaning_yes yes_means",
+    "meaning_no": "no_means",
     "result": "vote_result vote_outcome outcome decision action_taken",
     "introduced": "introduced_date date_introduced introduction_date",
     "sponsor_id": "sponsor sponsors primary_sponsor lead_sponsor sponsor_name author",

@@ -71,12 +71,12 @@ def _swappable(
 STAGES: dict[str, Stage] = {
     stage.name: stage
     for stage in (
-        Stage("ingest", 8, IngestOptions, lambda o, get: (), _ingested),
-        Stage("split", 9, opt.SplitOptions, lambda o, get: ("ingest",)),
+        Stage("ingest", 9, IngestOptions, lambda o, get: (), _ingested),
+        Stage("split", 10, opt.SplitOptions, lambda o, get: ("ingest",)),
         _swappable("influence", 3, opt.InfluenceOptions, lambda o, get: ("split",)),
         _swappable("embed-bills", 2, opt.EmbedOptions, lambda o, get: ("split",), lambda o: local(o.vectors)),
         _swappable("similarity", 2, opt.SimilarityOptions, lambda o, get: ("embed-bills",)),
-        Stage("train", 8, opt.TrainOptions, lambda o, get: ("split", *reads(o)), lambda o: local(o.encoder)),
+        Stage("train", 9, opt.TrainOptions, lambda o, get: ("split", *reads(o)), lambda o: local(o.encoder)),
         _swappable("rank", 5, opt.RankOptions, lambda o, get: ("train",), lambda o: input_files(o.known)),
         _swappable(
             "ratio",

@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from rollcall_cli.data.as_of import build_view, reveal
+from rollcall_cli.data.as_of import abstentions_on, build_view, reveal
 from rollcall_cli.data.periods import choose_period
 from rollcall_cli.data.view import View
 from rollcall_cli.options import SplitOptions
@@ -19,6 +19,7 @@ def build(job: Job[SplitOptions]) -> dict[str, Any]:
     if view.period.information == "live" and len(view.test):
         # These are stored apart from the view: `rank` and `ratio` are handed them, and `train` never is.
         job.out.arrays("live", {"choices": reveal(corpus, view)})
+        job.out.table("live_abstentions", abstentions_on(corpus, view.agenda["rollcall_id"][view.n_train :]))
     return write_view(job.out, view)
 
 
@@ -30,6 +31,7 @@ def write_view(out: Draft, view: View) -> dict[str, Any]:
         out.table(name, getattr(view, name))
     out.table("library", view.bills)
     out.table("other_chambers", view.other_chambers)
+    out.table("abstentions", view.abstentions)
     out.table("careers", view.careers)
     out.table("backing", view.backing)
     out.arrays("matrices", {name: getattr(view, name) for name in VIEW_MATRICES})

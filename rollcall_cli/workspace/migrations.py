@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 # By table and column, what an older corpus's rows hold in a column that it lacks.
 CORPUS_DEFAULTS: dict[tuple[str, str], Any] = {}
 # The Python type of each column that an older split's agenda lacks. It is filled with nulls.
-ADDED_AGENDA_COLUMNS: dict[str, type] = {"purpose": str, "vehicle": bool}
+ADDED_AGENDA_COLUMNS: dict[str, type] = {"purpose": str, "vehicle": bool, "meaning_no": str}
 ADDED_SUMMARY_KEYS: dict[str, dict[str, Any]] = {
     "ingest": {"wordings": []},
     "rank": {"conditional": False},
@@ -89,6 +89,7 @@ def view_tables(split: Artifact) -> dict[str, pl.DataFrame]:
     from rollcall_cli.data.backing import BACKING
     from rollcall_cli.data.careers import CAREER
     from rollcall_cli.data.library import LIBRARY
+    from rollcall_cli.data.view import ABSTENTIONS
 
     agenda = split.table("agenda")
     added = ADDED_AGENDA_COLUMNS | dict.fromkeys((*elsewhere.COLUMNS, *trail.COLUMNS, *voice_votes.COLUMNS), float)
@@ -102,6 +103,7 @@ def view_tables(split: Artifact) -> dict[str, pl.DataFrame]:
         "other_chambers": split.table("other_chambers")
         if split.has("other_chambers.parquet")
         else trail.OTHER_CHAMBERS.to_frame(),
+        "abstentions": split.table("abstentions") if split.has("abstentions.parquet") else ABSTENTIONS.to_frame(),
         "careers": split.table("careers") if split.has("careers.parquet") else CAREER.to_frame(),
         "backing": split.table("backing") if split.has("backing.parquet") else BACKING.to_frame(),
     }

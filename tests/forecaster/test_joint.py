@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rollcall_cli.data.known import LEAN_NAY, LEAN_YEA, Lean
+from rollcall_cli.forecaster.analogues import Analogues
 from rollcall_cli.forecaster.joint import Given, JointModel
 from rollcall_cli.forecaster.precedents import to_arc
-from rollcall_cli.forecaster.support import Analogues
 from rollcall_cli.forecaster.tally import Rule
 
 SEATS = 20

@@ -7,10 +7,10 @@ import polars as pl
 import pytest
 
 from rollcall_cli.data.backing import BACKING
+from rollcall_cli.forecaster.analogues import Analogues
 from rollcall_cli.forecaster.ideas import EarlierBills, Idea, index_titles
 from rollcall_cli.forecaster.precedents import from_arc, to_arc
 from rollcall_cli.forecaster.settings import ForecasterSettings
-from rollcall_cli.forecaster.support import Analogues
 from rollcall_cli.forecaster.unscheduled import Clues, as_members_stand
 
 SETTINGS = ForecasterSettings()

@@ -147,6 +147,7 @@ def rollcall(row: Row, members: Members) -> RollCall:
         measure_type=row.get("measure_type", "").lower() or None,
         motion=motion,
         question=question,
+        meaning_no=row.get("meaning_no"),
         subject=row.get("subject") or row.get("title") or row.get("_subject"),
         mover=members.mention(row.get("mover_id")),
         threshold=threshold,

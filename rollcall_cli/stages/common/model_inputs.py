@@ -46,7 +46,11 @@ def load_inputs(artifacts: Mapping[str, Artifact], *, live: bool = False) -> Inp
         ends = (positions(edges[end], ids) for end in ("rollcall_id", "neighbor_id"))
         similarity = Edges(next(ends), next(ends), edges["weight"].to_numpy())
     revealed = split.arrays("live")["choices"] if live and split.has("live.npz") else None
-    return Inputs(view, influence, words, bill_vectors, similarity, revealed, ties=ties, purpose_vectors=purposes)
+    abstentions = split.table("live_abstentions") if live and split.has("live_abstentions.parquet") else None
+    return Inputs(
+        view, influence, words, bill_vectors, similarity, revealed, ties=ties, purpose_vectors=purposes,
+        live_abstentions=abstentions,
+    )  # fmt: skip
 
 
 def fit_outside(
