@@ -95,6 +95,9 @@ class Project:
         date: Day | None = None,
         assume: Assumption | None = None,
         idea_of: str | None = None,
+        yes_means: str | None = None,
+        no_means: str | None = None,
+        government: str | Sequence[str] | None = None,
         position: Positions | None = None,
         positions: Positions | None = None,
         pin: Table | None = None,
@@ -132,6 +135,7 @@ class Project:
         question = make_question(
             bill=bill, title=title, text=text, text_file=text_file, sponsor=sponsor, cosponsors=listed(cosponsor),
             mover=mover, motion=motion, threshold=threshold, base=base, assume=assume, idea_of=idea_of,
+            yes_means=yes_means, no_means=no_means, government=listed(government),
         )  # fmt: skip
         positions, pins = either(position, positions, "position"), either(pin, pins, "pin")
         counts = self._predictor.predict(

@@ -65,7 +65,7 @@ def predict(
         Option(
             "--committee",
             metavar="NAME",
-            help="Count only this committee, inferred from floor votes.",
+            help="Count only this committee. In a state, its members are read from its earlier votes.",
             rich_help_panel=RARE,
         ),
     ] = None,
@@ -105,6 +105,33 @@ def predict(
     idea_of: Annotated[
         str | None,
         Option("--idea-of", metavar="PARTY", help="Whose idea the bill is (default: judged by its words and signers)."),
+    ] = None,
+    yes_means: Annotated[
+        str | None,
+        Option(
+            "--yes-means",
+            metavar="TEXT",
+            help="What a yes stands for, as a parliament words it. A member named there is taken to have moved it.",
+            rich_help_panel=RARE,
+        ),
+    ] = None,
+    no_means: Annotated[
+        str | None,
+        Option(
+            "--no-means",
+            metavar="TEXT",
+            help='The same for a no: "Antrag der Minderheit Schwander".',
+            rich_help_panel=RARE,
+        ),
+    ] = None,
+    government: Annotated[
+        list[str] | None,
+        Option(
+            "--government",
+            metavar="PARTY",
+            help="A party of the governing coalition (default: inferred from recent votes). Repeatable.",
+            rich_help_panel=RARE,
+        ),
     ] = None,
     position: Annotated[
         list[str] | None,
@@ -212,7 +239,7 @@ def predict(
     result = project.predict(
         bill=bill, title=title, text_file=text_file, sponsor=sponsor, cosponsor=cosponsor, file=file, motion=motion,
         mover=mover, chamber=chamber, committee=committee, threshold=threshold, base=base, date=date, assume=assume,
-        idea_of=idea_of,
+        idea_of=idea_of, yes_means=yes_means, no_means=no_means, government=government,
         position=position, pin=pin, pins_are=pins_are, turnout=turnout, roster=roster, member=member, top=top,
         codes=codes, html=html, save=save, model=model, train_years=train_years, settings=settings, seed=seed,
         device=device, no_board=no_board, sheet=sheet, goal=goal, since=since, suggest_cosponsors=suggest_cosponsors,

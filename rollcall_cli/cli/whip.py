@@ -36,10 +36,11 @@ def show(count: Summary, *, everyone: bool = False) -> None:
     _show_notes([count])
     if count["motion"] in sentence.ON_THE_BILL:
         render.say("\n".join(["", *prospect_lines(count["prospects"])]))
+    expected = ["yeas", "nays", *["abstentions"] * ("expected_abstentions" in count)]
     render.table(
         "By party",
-        ("Party", "Seats", "Expected yeas", "Expected nays"),
-        [(p["party"], p["seats"], round(p["expected_yeas"]), round(p["expected_nays"])) for p in count["parties"]],
+        ("Party", "Seats", *(f"Expected {ballots}" for ballots in expected)),
+        [(p["party"], p["seats"], *(round(p[f"expected_{each}"]) for each in expected)) for p in count["parties"]],
     )
     if "member" in count:
         _explain(count["member"])
@@ -55,7 +56,8 @@ def show(count: Summary, *, everyone: bool = False) -> None:
         _precedents("The most similar earlier bills", count["similar"])
         _members("Every member's chances", count["members"])
     render.say(f"\n{sentence.data_line(count)}", "dim")
-    if not count["committee"] and count["motion"] in sentence.ON_THE_BILL and sentence.by_forecaster(count):
+    on_the_bill = count["motion"] in sentence.ON_THE_BILL and not count.get("no_means")
+    if on_the_bill and not count["committee"] and sentence.by_forecaster(count):
         render.say(sentence.other_question(count), "dim")
     if not everyone:
         render.say("--all lists every member; --csv, --json and --html FILE save them.", "dim")
@@ -118,15 +120,17 @@ def _show_path(count: Summary) -> None:
 
 
 def _members(title: str, members: list[Summary]) -> None:
+    columns = {"p_yea": "Yea", "p_nay": "Nay", "p_not_voting": "Not voting"}
+    columns |= {"p_abstain": "Of which abstains"} if "p_abstain" in members[0] else {}
     render.table(
         title,
-        ("Member", "Party", "Seat", "Yea", "Nay", "Not voting", ""),
+        ("Member", "Party", "Seat", *columns.values(), ""),
         [
             (
                 member["name"],
                 member["party"],
                 sentence.seat(member),
-                *(chance(member[key]) for key in ("p_yea", "p_nay", "p_not_voting")),
+                *(chance(member[key]) for key in columns),
                 ", ".join(sentence.marks(member)),
             )
             for member in members

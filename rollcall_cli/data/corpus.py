@@ -119,6 +119,7 @@ SCHEMAS: dict[str, pl.Schema] = {
             # One vote on a calendar of bills is listed under each bill. All but the first name that first roll call.
             "copy_of": pl.String(),
             "meaning_no": pl.String(),  # What a no stands for, where the source says. `question` is then the yes.
+            "committee_name": pl.String(),  # Where the source gives it apart from the wording.
         }
     ),
     # One row for each member seated at a roll call, grouped in the order of `rollcalls`.

@@ -16,6 +16,7 @@ from rollcall_cli.forecaster.abstention import abstention_habits
 from rollcall_cli.forecaster.analogues import Analogues
 from rollcall_cli.forecaster.ballot_features import absence_features, stance_features
 from rollcall_cli.forecaster.borrowing import with_borrowed
+from rollcall_cli.forecaster.doubt import widened
 from rollcall_cli.forecaster.evidence import Evidence, Features, part, under
 from rollcall_cli.forecaster.history import History
 from rollcall_cli.forecaster.joint import JointModel
@@ -80,9 +81,12 @@ class Forecast:
     def ways(self, index: int, premise: Premise = HELD) -> Analogues:
         """Return the ways that the parties could go."""
         evidence, row, floor = self.evidence, int(self.evidence.rows[index]), self.support.analogues(index)
+        floor = self.lineups.ways(index, floor) if self.lineups else floor
+        floor = widened(floor, self.support.doubt[index] * evidence.settings.doubt_of_unity)
+        ways = self.unscheduled.ways(floor, row, premise)
         if self.lineups is None:
-            return self.unscheduled.ways(floor, row, premise)
-        ways = self.lineups.with_abstentions(self.unscheduled.ways(self.lineups.ways(index, floor), row, premise))
+            return ways
+        ways = self.lineups.with_abstentions(ways)
         if premise.government:
             return evidence.government.as_told(ways, evidence.history, row, premise.government)
         return ways

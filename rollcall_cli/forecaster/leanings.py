@@ -65,6 +65,8 @@ def _parties(evidence: Evidence) -> Iterator[tuple[int, np.ndarray, np.ndarray]]
         group = np.where((leaders == party).any(axis=1), (leaders == party).argmax(axis=1), -1)
         share, size = (values[history.held, group[history.held]] for values in (history.shares, history.sizes))
         split = np.minimum(share, 1 - share) > evidence.settings.divided
+        # A party that cast no yea or nay is given the chamber's share, and was not divided.
+        split &= (history.voted & (history.group[history.held] == group[history.held, None])).any(axis=1)
         divided = np.flatnonzero((group[history.held] >= 0) & split & (size > 2))
         if party >= 0 and len(divided):
             trained = np.searchsorted(divided, evidence.view.n_train)

@@ -158,7 +158,18 @@ def _describe(evidence: Evidence, precedents: Precedents) -> Iterator[tuple[str,
         return np.where(sums[:, -1:] > 0, sums[:, :-1] / (sums[:, -1:] + _IMAGINED_VOTES), np.nan)
 
     leaning, measure = history.shares - 0.5, evidence.view.measure
-    yield "abstaining", np.nan_to_num(record(history.abstaining, settings.recent_days))
+    lately = np.nan_to_num(record(history.abstaining, settings.recent_days))
+    strongest = np.abs(history.named_groups) * evidence.uses("sponsors")
+    moved_by = np.where(strongest.any(axis=1), strongest.argmax(axis=1), history.groups)
+    alike = history.sums(
+        np.column_stack([history.abstaining, np.ones(len(leaning))]), rows, settings.habit_days, moved_by
+    )
+    # A party abstains more on some parties' motions than on others'.
+    yield (
+        "abstaining",
+        (alike[:, :-1] + settings.abstention_votes * lately) / (alike[:, -1:] + settings.abstention_votes),
+    )
+    yield "abstaining_lately", lately
     yield "abstaining_on_measure", record(history.abstaining, settings.habit_days, measure)
     yield "lately", record(leaning, settings.recent_days)
     yield "on_measure", record(leaning, settings.habit_days, measure)

@@ -90,18 +90,29 @@ class ForecasterSettings:
     other_legislatures: Share = 0.3
     """A vote in another legislature counts for this much of one in this."""
 
+    # Little history, or a new majority. These were chosen on the US House of 1995 and 2007, each trained on one year.
+
+    doubt_lasts: Positive = 600.0
+    """Ranges are widened until so many votes under today's majority can be read."""
+    doubt_of_likeness: Share = 0.5
+    """With none, this share of a forecast's spread comes from all earlier votes, and not from the most alike."""
+    doubt_of_unity: Share = 0.1
+    """With none, each party's share of yeas may stray by about this much more, on the arcsine scale."""
+    doubt_of_absence: Weight = 0.25
+    """With none, the logarithm of the share absent may stray by about this much more."""
+
     # A chamber where three or more parties take sides. These were chosen on the Swiss National Council up to 2020
     # and the Czech Senate up to 2013.
 
-    lineup_trees: Count = 150
+    lineup_trees: Count = 90
     """So many trees forecast each party's share of yeas, and as many its share of abstentions."""
-    lineup_depth: Depth = 5
+    lineup_depth: Depth = 4
     """Their depth."""
     lineup_rate: Chance = 0.04
     """Their learning rate."""
-    lineup_leaf: Positive = 5.0
+    lineup_leaf: Positive = 1.0
     """The least weight of parties' votes in one of their leaves."""
-    lineup_penalty: Positive = 20.0
+    lineup_penalty: Positive = 10.0
     """How hard their leaves are pulled toward no effect."""
     lineups_kept: Count = 2000
     """So many of the latest line-ups of the parties are the ways that a vote could go."""
@@ -115,6 +126,8 @@ class ForecasterSettings:
     """The log odds by which a member is likelier than their party to back a proposal that bears their name."""
     abstention_prior: Positive = 4.0
     """A member is taken to abstain like their party until they have about this many abstentions' worth of record."""
+    abstention_votes: Positive = 10.0
+    """After so many votes on one party's motions, they say as much of who will abstain as all recent votes do."""
     divided_chamber: Chance = 0.15
     """A vote shows who governs if at least this share of the yeas and nays was on its smaller side."""
     government_days: Positive = 12.0

@@ -10,6 +10,7 @@ import numpy as np
 from scipy import special
 
 from rollcall_cli.forecaster.analogues import Analogues
+from rollcall_cli.forecaster.doubt import doubt_of
 from rollcall_cli.forecaster.evidence import Evidence, Features
 from rollcall_cli.forecaster.history import DIRECTIONS, KIND, QUADRANTS, History
 from rollcall_cli.forecaster.learners import Arrays, Trees, logit
@@ -17,6 +18,7 @@ from rollcall_cli.forecaster.precedents import Precedents, to_arc
 from rollcall_cli.forecaster.settings import ForecasterSettings
 
 ABSENCE_LEVELS = 20
+_NORMAL_LEVELS = special.ndtri((np.arange(ABSENCE_LEVELS) + 0.5) / ABSENCE_LEVELS)
 _BORROWED = 400  # A quadrant with too few roll calls borrows so many of the latest from the others.
 _USUAL_TURNOUTS = 3  # So many close votes with the usual turnout are imagined, to steady a small sample.
 
@@ -32,6 +34,7 @@ class Support:
     on_amendment: np.ndarray
     model: Arrays
     settings: ForecasterSettings
+    doubt: np.ndarray  # From 0 to 1; see `doubt.py`.
 
     def analogues(self, index: int) -> Analogues:
         parts = [self._in_quadrant(index, quadrant) for quadrant in range(QUADRANTS)]
@@ -54,7 +57,13 @@ class Support:
         near = distance < 5 * reach  # Further ones would weigh under a hundredth.
         weights = np.exp(-distance[near] / reach) * model["recency"][rows[near]]
         weights /= weights.sum()
-        arcs = (arcs[near] + self.settings.analogues_corrected * (expected - weights @ forecast[near])).clip(0, 1)
+        alike = (arcs[near] + self.settings.analogues_corrected * (expected - weights @ forecast[near])).clip(0, 1)
+        if unlike := self.doubt[index] * self.settings.doubt_of_likeness:
+            # What made votes alike may no longer hold, so any vote that went this way could be the precedent.
+            fresh = model["recency"][rows]
+            arcs, weights = np.vstack([alike, arcs]), np.append((1 - unlike) * weights, unlike * fresh / fresh.sum())
+        else:
+            arcs = alike
         arcs[:, :2] = np.where(DIRECTIONS[quadrant], arcs[:, :2].clip(0.501), arcs[:, :2].clip(max=0.499))
         return arcs, weights * self.chances[index, quadrant]
 
@@ -109,7 +118,10 @@ def apply_support(evidence: Evidence, features: Features, precedents: Precedents
         len(model["quadrant"]) + 1
     )
     absence = special.expit(model["usual_absence"] + Trees(model["absence"]).shifts(features))
-    levels = (absence[:, None] * model["absence_levels"]).clip(1e-4, 0.9)
+    doubt, ratios = doubt_of(evidence), model["absence_levels"]
+    stretched = ratios * np.exp(np.outer(doubt * evidence.settings.doubt_of_absence, _NORMAL_LEVELS))
+    stretched *= ratios.mean() / stretched.mean(axis=1, keepdims=True).clip(1e-12)
+    levels = (absence[:, None] * stretched).clip(1e-4, 0.9)
     if_close = model["absence_if_close"][_is_final(evidence.history)[evidence.rows].astype(int)]
     on_amendment = evidence.history.on_amendment[evidence.rows]
     return Support(
@@ -120,6 +132,7 @@ def apply_support(evidence: Evidence, features: Features, precedents: Precedents
         on_amendment,
         model,
         evidence.settings,
+        doubt,
     )
 
 

@@ -54,6 +54,8 @@ def headline(count: Count) -> str:
     """Say how likely it is to pass, with how many yeas, how many it needs, and on what assumption."""
     bill = measure_name(count["bill_id"], count["chamber"]) or "the bill"
     subject = _MOTIONS.get(count["motion"], "the motion").format(bill)
+    if count.get("no_means"):
+        subject = f'the proposal "{count["yes_means"]}" on {bill}' if count["yes_means"] else f"the proposal on {bill}"
     closed = _CLOSED[count["closed"]].format(bill) if count.get("closed") else None
     subject = "it" if closed and subject == bill else subject
     odds = {"<1%": "less than a 1%", ">99%": "more than a 99%"}.get(figure := chance(count["p_pass"]))

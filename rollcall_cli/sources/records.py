@@ -76,6 +76,7 @@ class RollCall(msgspec.Struct, kw_only=True):
     purpose: str | None = None
     copy_of: str | None = None
     meaning_no: str | None = None
+    committee_name: str | None = None
 
     mover: int | None = None  # a mention, where the source identifies the mover
     author_line: str | None = None  # where it only names them: "McCaul of Texas Amendment No. 5"

@@ -31,7 +31,7 @@ class Assumption:
 
 def assumption_for(question: Question, upcoming: Upcoming, progress: Progress) -> Assumption:
     """What the user asks for comes first, then the schedule, and then the bill's record."""
-    if not _is_on_the_bill(upcoming):
+    if not _is_on_the_bill(upcoming) or question.no_means:
         given = {"--assume": question.assume == "as-it-stands", "--idea-of": question.idea_of}
         idle = (f"{flag} had no effect: it applies only to a vote on the bill itself." for flag in given if given[flag])
         return Assumption(HELD, "motion", tuple(idle))

@@ -13,11 +13,13 @@ from rollcall_cli.data.view import View
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.fetch.plan import congress_on
 from rollcall_cli.report.sentence import chamber_name
+from rollcall_cli.whip import committee_votes
 from rollcall_cli.whip.rosters import Row, identify, roster_of
 from rollcall_cli.whip.seating import NEARLY_ALL, SCHEMA, Roster, delegates_among
 
 _FILLER = {"the", "on", "and", "of", "committee", "cmte", "house", "senate"}
 _STILL_SEATED = 0.75  # of a committee's listed members, or the list is of another time
+_LATELY = dt.timedelta(days=730)  # A committee that has not voted for so long is taken to be gone.
 _INFERRED = (
     "The committee's count is inferred from its members' floor votes. It does not say whether the chair will call one."
 )
@@ -28,12 +30,6 @@ def from_corpus(wanted: str, floor: Roster, corpus: Corpus, view: View, day: dt.
     chamber = view.period.chamber
     everyone = corpus.committees.collect()
     seats = everyone.filter(pl.col("chamber").is_in([chamber, "joint"]))
-    if seats.is_empty():
-        raise RollcallError(
-            f"The corpus has no committees of the {chamber_name(chamber)}. "
-            "List the committee's members in --roster FILE. "
-            "For Congress, `rollcall fetch` and `rollcall ingest` bring them."
-        )
     names = dict(seats.select(pl.col("committee_id").str.to_lowercase(), "name").iter_rows())
     name = names.get(wanted.strip().lower()) or _named(names.values(), wanted, f"The {chamber_name(chamber)}")
     listed = seats.filter(name=name).unique("member_id").join(corpus.members.collect(), "member_id", suffix="_own")
@@ -53,6 +49,44 @@ def from_corpus(wanted: str, floor: Roster, corpus: Corpus, view: View, day: dt.
     if gone.height:
         notes.append(f"Not seated in the {chamber_name(chamber)}, and not counted: {', '.join(gone['name'].sort())}.")
     return _counting(floor, listed.join(gone, "member_id", "anti"), delegates, view, notes), name
+
+
+def has_lists(corpus: Corpus, chamber: str) -> bool:
+    """Whether a source lists the members of the chamber's committees."""
+    return not corpus.committees.filter(pl.col("chamber").is_in([chamber, "joint"])).head(1).collect().is_empty()
+
+
+def from_votes(wanted: str, floor: Roster, corpus: Corpus, view: View, day: dt.date) -> tuple[Roster, str]:
+    """Return the roster and the name of a committee, from the rolls of its own votes before the day."""
+    chamber = chamber_name(view.period.chamber)
+    votes = committee_votes.named_votes(corpus, view.period.chamber, day)
+    if votes.is_empty():
+        raise RollcallError(
+            f"The corpus has no committees of the {chamber}, and no earlier votes that name one. "
+            "List the committee's members in --roster FILE. "
+            "For Congress, `rollcall fetch` and `rollcall ingest` bring them."
+        )
+    # Clerks spell one committee in several ways, and committees of long ago share words with today's.
+    spelled = {name: " ".join(_key(name)) for name in votes["name"].unique()}
+    votes = votes.with_columns(name=pl.col("name").last().over(pl.col("name").replace_strict(spelled)))
+    recent = votes.filter(pl.col("date") > pl.col("date").max() - _LATELY)
+    this_term = recent.filter(pl.col("term").eq_missing(votes["term"][-1]))["name"].unique()
+    is_current = any(set(_key(wanted)) <= set(_key(name)) for name in this_term)
+    name = _named(this_term if is_current else recent["name"].unique(), wanted, f"The {chamber}")
+    own = votes.filter(name=name)
+    ids, last = committee_votes.members_of(corpus, own), own["date"][-1]
+    seated = floor.members.filter(pl.col("member_id").is_in(ids.implode()))
+    if seated.is_empty() or seated.height < _STILL_SEATED * len(ids):
+        raise RollcallError(
+            f"The {name} committee last voted on {last}, and only {seated.height} of its {len(ids)} members then are "
+            f"seated in the {chamber} now. List its members of the day in --roster FILE."
+        )
+    notes = [f"The committee's {seated.height} members are read from its recorded votes, the last on {last}."]
+    if seated.height < len(ids):
+        notes.append(f"Caution: {len(ids) - seated.height} more no longer sit in the {chamber}. See --roster.")
+    elif own["term"][-1] not in (None, votes["term"][-1]) or last.year < view.period.test_start.year:
+        notes.append("Caution: it has not voted this session, so its members may have changed. See --roster.")
+    return _counting(floor, seated, seated, view, notes), name
 
 
 def from_roster(

@@ -103,6 +103,8 @@ class ForecasterCount:
             {**member, "p_yea": yea, "p_nay": nay, "p_not_voting": neither, "pinned": False, "pin": None}
             for member, (yea, nay, neither) in zip(self._members, chances.tolist(), strict=True)
         ]
+        if count.abstaining is not None:
+            members = [member | {"p_abstain": p} for member, p in zip(members, count.abstaining.tolist(), strict=True)]
         for member, pin in told.plain_pins.items():
             members[self._places[member]] |= {"pinned": True, "pin": pin}
         doubt = np.abs(chances[:, YEA] / np.maximum(chances[:, YEA] + chances[:, NAY], 1e-12) - 0.5)
@@ -131,6 +133,10 @@ class ForecasterCount:
             "defectors": sorted(defectors, key=lambda member: -member["p_defect"])[:top],
             "notes": [*self._of_pins(told, count), *self.about["notes"]],
         }
+        if count.abstaining is not None:
+            result["expected_abstentions"] = float(count.abstaining[counted].sum())
+            for party, places in zip(result["parties"], self._benches.values(), strict=True):
+                party["expected_abstentions"] = float(count.abstaining[places].sum())
         if place is not None:
             column = self._columns[place]
             peers = chances[self.joint.group == self.joint.group[place]].sum(axis=0)

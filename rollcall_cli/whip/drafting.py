@@ -14,7 +14,7 @@ from rollcall_cli.data.view import View
 from rollcall_cli.data.vocabulary import DRAFT_ID
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.sources.conventions import congress
-from rollcall_cli.sources.conventions.motions import is_rule
+from rollcall_cli.sources.conventions.motions import is_rule, typed_motion
 from rollcall_cli.sources.linking.lookup import find_bill, find_member
 from rollcall_cli.whip.procedure import check_motion, commonest, usual_threshold
 from rollcall_cli.whip.request import Question
@@ -30,6 +30,7 @@ class Upcoming:
     record: dict[str, Any]  # the bill's, with the user's changes
     rollcall: dict[str, Any]  # as `with_upcoming` takes it
     notes: list[str]
+    meanings: dict[str, str | None] = field(default_factory=dict)  # what the user says that a yes and a no stand for
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ class Drafter:
                 f"Only the first {SUMMARY_CHARACTERS:,} characters of the text are read; a summary works best."
             )
         motion, text = (
-            question.motion or _usual_motion(view, record),
+            question.motion or _motion_meant(view, question) or _usual_motion(view, record),
             question.text and question.text[:SUMMARY_CHARACTERS],
         )
         check_motion(view, motion)
@@ -83,11 +84,22 @@ class Drafter:
         if motion not in view.agenda["motion"]:
             notes.append(f"The model has seen no {motion} vote in this chamber, so this forecast is a rough guess.")
         rollcall = self._rollcall(record, motion, day) | self._threshold(question, record, motion, day, notes) | changes
+        rollcall |= self._meanings(question, rollcall["question"])
         signed, mover = [member_id(name) for name in question.cosponsors], member_id(question.mover)
         if mover and motion != "amendment" and self._seldom_has_mover(motion):
             mover = None
             notes.append(f"--mover had no effect: {motion} votes have none. For an amendment, add --motion amendment.")
-        return Upcoming(bill_id, record, rollcall | {"mover_id": mover, "cosponsors": signed}, notes)
+        meanings = {"yes_means": question.yes_means, "no_means": question.no_means}
+        rollcall |= {"mover_id": mover, "cosponsors": signed}
+        return Upcoming(bill_id, record, rollcall, notes, meanings if any(meanings.values()) else {})
+
+    def _meanings(self, question: Question, usual: str | None) -> dict[str, str | None]:
+        """Return what a yes and a no stand for. A yes that is nearly always set against one no gets that one."""
+        yes = question.yes_means or usual
+        against = self.view.agenda.filter(pl.col("question").eq_missing(yes))
+        no = commonest(against, "meaning_no")
+        is_settled = no is not None and 2 * (against["meaning_no"] == no).sum() > against.height
+        return {"question": yes, "meaning_no": question.no_means or (no if is_settled else None)}
 
     def _seldom_has_mover(self, motion: str) -> bool:
         """Where other motions have one. The model would take the mover for the bill's author."""
@@ -185,6 +197,13 @@ class Drafter:
         notes.append(f"The corpus has no record of {bill_id}, so the forecast rests on its roll calls' subject.")
         subject = commonest(mentions.filter(pl.col("motion") != "amendment"), "subject")
         return blank | mentions.select("bill_id", "term", "measure_type").row(-1, named=True), {"title": subject}
+
+
+def _motion_meant(view: View, question: Question) -> str | None:
+    """A yes is read as `ingest` reads a roll call's question."""
+    if question.yes_means:
+        return typed_motion(question.yes_means)
+    return commonest(view.agenda.drop_nulls("meaning_no"), "motion") if question.no_means else None
 
 
 def _usual_motion(view: View, record: dict[str, Any]) -> str:

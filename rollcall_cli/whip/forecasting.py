@@ -27,7 +27,7 @@ from rollcall_cli.stages.common.model_inputs import load_trained
 from rollcall_cli.stages.common.provenance import is_sample
 from rollcall_cli.stages.common.upcoming_inputs import TABLES, fallbacks, upcoming_inputs, with_current_options
 from rollcall_cli.stages.plan import Plan
-from rollcall_cli.whip import ledger
+from rollcall_cli.whip import ledger, parliament
 from rollcall_cli.whip.assuming import Assumption, assumption_for, scheduled_bills
 from rollcall_cli.whip.caveats import cautions, caveats, of_sides
 from rollcall_cli.whip.cosponsors import cosponsors_before
@@ -119,6 +119,7 @@ class Counter:
             return self.prepare(replace(question, motion=motion, schedule=listed.schedule), roster, day)
         progress = self._records.progress(upcoming)
         assumption = assumption_for(question, upcoming, progress)
+        assumption = replace(assumption, premise=replace(assumption.premise, government=question.government))
         if self._other:
             assumption = self._other.assumption(question, assumption)
         self._waiting.append(
@@ -180,7 +181,8 @@ class Counter:
         precedents = similar_bills(made.evidence, row, self._results)
         sides = of_sides(made.unscheduled, row, premise)
         notes = [*sides.notes, *fallbacks(made.evidence.inputs, self._stages, row)]
-        about = self._describe(vote, view, row, seated, self._chain.outcomes["train"], notes)
+        of_parliament, read = parliament.describe(made, row, premise)
+        about = self._describe(vote, view, row, seated, self._chain.outcomes["train"], [*read, *notes]) | of_parliament
         about |= {"similar": precedents.drop("row").to_dicts(), "idea_unclear": sides.unclear}
         return ForecasterCount(made, index, joint, seated, about, precedents, Reasons(records, row))
 
@@ -212,6 +214,7 @@ class Counter:
             "assumes_because": vote.assumption.because,
             "idea_unclear": False,
             "idea_of": premise.idea_of,
+            **vote.upcoming.meanings,
             "closed": vote.progress.closed,
             "majority": view.parties[view.governing[row]] if view.governing[row] >= 0 else None,
             "roll": {"date": roster.date and str(roster.date), "age_days": age},

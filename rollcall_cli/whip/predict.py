@@ -49,6 +49,9 @@ def make_question(
     base: str | None,
     assume: str | None,
     idea_of: str | None,
+    yes_means: str | None = None,
+    no_means: str | None = None,
+    government: Sequence[str] = (),
 ) -> request.Question:
     """Read the options that describe one vote."""
     if text_file:
@@ -68,6 +71,9 @@ def make_question(
         base=base,
         assume=assume,
         idea_of=idea_of,
+        yes_means=yes_means,
+        no_means=no_means,
+        government=tuple(government),
     )
 
 

@@ -17,12 +17,15 @@ from rollcall_cli.sources.conventions.motions import motion_named, typed_motion
 
 ASSUMPTIONS = ("scheduled", "as-it-stands")
 COLUMNS = "bill_id title text sponsor_id cosponsors mover_id motion threshold base assume idea_of date chamber"
+COLUMNS += " yes_means no_means"
 SYNONYMS = {
     "bill_id": "legis_num number",
     "title": "short_title floor_text",
     "text": "summary description bill_text bill_summary",
     "motion": "question vote_question motion_text action",
     "threshold": "requires majority_requirement majority_needed",
+    "yes_means": "meaning_yes",
+    "no_means": "meaning_no",
     "base": "threshold_base",
     "assume": "assumes",
 }
@@ -44,6 +47,9 @@ class Question:
     base: str | None = None
     assume: str | None = None  # `scheduled` or `as-it-stands`; None lets the schedule and the record decide
     idea_of: str | None = None  # the party whose idea it is
+    yes_means: str | None = None  # what a yes stands for, as the chamber words it
+    no_means: str | None = None
+    government: tuple[str, ...] = ()  # the parties that the user says govern
     schedule: str | None = None  # the name of the schedule that lists it
     place: str = ""  # the file and line it came from, to begin an error with
 
@@ -102,6 +108,9 @@ def question_of(row: Mapping[str, Any], defaults: Question) -> Question:
     place = f"{row['place']}: "
     if not (row["bill_id"] or row["title"] or row["text"]):
         raise RollcallError(f"{place}there is no bill, title or text. Fill one in, or remove the row.")
+    if row["no_means"] and row["motion"] and not row["yes_means"] and not motion_named(row["motion"]):
+        # Beside the meaning of a no, a `question` is the meaning of a yes, as it is in a table of roll calls.
+        row = {**row, "yes_means": row["motion"], "motion": None}
     try:
         return Question(
             bill=row["bill_id"],
@@ -116,6 +125,9 @@ def question_of(row: Mapping[str, Any], defaults: Question) -> Question:
             base=parse_choice(row["base"], THRESHOLD_BASES, "base") or defaults.base,
             assume=parse_choice(row["assume"], ASSUMPTIONS, "assume") or defaults.assume,
             idea_of=row["idea_of"] or defaults.idea_of,
+            yes_means=row["yes_means"] or defaults.yes_means,
+            no_means=row["no_means"] or defaults.no_means,
+            government=defaults.government,
             place=place,
         )
     except UsageError as error:

@@ -13,6 +13,8 @@ from rollcall_cli.data.direction import FOR_THE_BILL
 from rollcall_cli.data.known import Told
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.fetch.plan import congress_on
+from rollcall_cli.forecaster.lines import Lines
+from rollcall_cli.forecaster.movers import named_sides
 from rollcall_cli.options import PinsAre
 from rollcall_cli.progress import Reporter
 from rollcall_cli.report.sentence import headline
@@ -60,10 +62,10 @@ class Asked:
     idle: list[str]  # a sentence for each option that changes nothing
 
 
-def _party_of_idea(typed: str, roster: Roster) -> str:
+def _seated_party(typed: str, roster: Roster, flag: str) -> str:
     parties = roster.members["party"].unique().sort().to_list()
     if (party := party_named(parties, typed)) is None:
-        raise RollcallError(f"No seated party is called {typed!r}. Give --idea-of one of: {', '.join(parties)}.")
+        raise RollcallError(f"No seated party is called {typed!r}. Give {flag} one of: {', '.join(parties)}.")
     return party
 
 
@@ -97,12 +99,16 @@ class Session:
         rows = None if seating.rows is None else [dict(row) for row in seating.rows]
         if seating.committee:
             floor = latest_roll(corpus, view, day)
-            if rows is None:
+            source = seating.file or "congress-legislators"
+            if rows is None and not committees.has_lists(corpus, view.period.chamber):
+                roster, name = committees.from_votes(seating.committee, floor, corpus, view, day)
+                source = "votes"
+            elif rows is None:
                 given = day if self._date_given else None
                 roster, name = committees.from_corpus(seating.committee, floor, corpus, view, given)
             else:
                 roster, name = committees.from_roster(seating.committee, floor, rows, seating.file, corpus, view)
-            committee = {"name": name, "source": seating.file or "congress-legislators"}
+            committee = {"name": name, "source": source}
         else:
             roster = (
                 latest_roll(corpus, view, day) if rows is None else rosters.roster_of(rows, seating.file, corpus, view)
@@ -115,7 +121,9 @@ class Session:
         put = put if seating.committee else question
         room = self.room(seating)
         if question.idea_of:
-            put = replace(put, idea_of=_party_of_idea(question.idea_of, room.roster))
+            put = replace(put, idea_of=_seated_party(question.idea_of, room.roster, "--idea-of"))
+        government = (_seated_party(party, room.roster, "--government") for party in question.government)
+        put = replace(put, government=tuple(dict.fromkeys(government)))
         vote = self.counter.prepare(put, room.roster)
         last_roll = room.roster.date
         if self.counter.view.period.us_congress and last_roll and congress_on(vote.day) > congress_on(last_roll):
@@ -127,17 +135,21 @@ class Session:
     def _idle(self, question: Question, motion: str) -> list[str]:
         """The model can use only the kinds of fact that its training votes had."""
         view, agenda = self.counter.view, self.counter.view.agenda
+        many_sided = self.counter.model == FORECASTER and Lines.of(view).many_sided
         signing_counts = self.counter.model == FORECASTER and motion in (*FOR_THE_BILL, "other")
         learned = {
             "sponsor": question.sponsor and (view.sponsor >= 0).any(),
             "cosponsors": question.cosponsors and (view.cosponsored.any() or signing_counts),
-            "mover": question.mover and (view.mover >= 0).any(),
+            "mover": question.mover and ((view.mover >= 0).any() or (many_sided and named_sides(view).any())),
+            "no_means": question.no_means and many_sided and agenda["meaning_no"].count(),
+            "government": many_sided,
             "text": question.text and agenda.select((pl.col("text").str.len_bytes() > 0).any()).item(),
         }
-        flags = {"cosponsors": "--cosponsor", "text": "--text-file"}
+        flags = {"cosponsors": "--cosponsor", "text": "--text-file", "no_means": "--no-means"}
+        lacking = {"no_means": "meaning of a no that it reads", "government": "coalitions"}
         return [
             f"{f'The {name} column' if question.place else flags.get(name, f'--{name}')} had no effect: "
-            f"the votes that the model learned from have no {name}."
+            f"the votes that the model learned from have no {lacking.get(name, name)}."
             for name, known in learned.items()
             if getattr(question, name) and not known
         ]

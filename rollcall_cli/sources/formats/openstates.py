@@ -61,6 +61,9 @@ def read(tables: TableSet, collector: Collector) -> None:
     clues = [] if all_chambers else [introductions, *_clues(votes, ballots, roster, origins)]
     bodies = name_bodies(ids, organizations, clues, report)
     rollcalls = {key: _rollcall(row, bills, *bodies[row["organization_id"]], counts[key]) for key, row in votes.items()}
+    for key, row in votes.items():
+        if rollcalls[key].committee:
+            rollcalls[key].committee_name = organizations[row["organization_id"]].get("name")
     places = [(key, rollcall.chamber, rollcall.term) for key, rollcall in rollcalls.items()]
     schema = dict.fromkeys(("key", "chamber", "term"), pl.String)
     ballots = ballots.join(pl.DataFrame(places, schema, orient="row"), on="key", maintain_order="left")

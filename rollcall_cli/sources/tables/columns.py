@@ -15,7 +15,7 @@ from rollcall_cli.sources.column_names import COMMON_NAMES, has_columns, renames
 # What describes a roll call, in its own table or repeated on each of its ballots. Two rows must agree on these.
 ABOUT = (
     "date number chamber term bill_id measure_type motion question subject title sponsor_id policy_area mover_id "
-    "meaning_no threshold threshold_base threshold_assumed result passed committee tie_break"
+    "meaning_no threshold threshold_base threshold_assumed result passed committee committee_name tie_break"
 )
 # What is used only where no table has the column without the underscore. `_listed` marks ids that give no order.
 FALLBACKS = "_date _bill_id _subject _motion _yeas _nays _listed"

@@ -36,6 +36,7 @@ _FLOOR = re.compile(
     r"((.+ )?(city|town|county|borough|village|district|common|municipal|regional|metro\w*) )?council"
     r")( (- )?\(?(regular |special )?(meeting|session)\)?)?"
 )
+_UNNAMED = re.compile(r"(?i)true|y(es)?|1(\.0)?|x|committee")  # These mark a committee's vote without saying whose.
 Row = dict[str, Any]
 
 
@@ -135,10 +136,12 @@ def rollcall(row: Row, members: Members) -> RollCall:
         threshold = parse_fraction(row.get("threshold", "2/3" if motion in ("suspension", "veto-override") else "1/2"))
     except ValueError:
         raise _invalid(row, "threshold", "a fraction such as 2/3 (as text, or a spreadsheet makes it a date)") from None
+    committee = None if _FLOOR.fullmatch(row.get("committee", "no")) else row["committee"]
     return RollCall(
         rollcall_id=row["rollcall_id"],
         chamber="-".join(row["chamber"].lower().split()),
-        committee=not _FLOOR.fullmatch(row.get("committee", "no")),
+        committee=committee is not None,
+        committee_name=row.get("committee_name") or (None if _UNNAMED.fullmatch(committee or "") else committee),
         term=row.get("term"),
         number=int(row["number"]) if "number" in row else None,
         date=row["date"],
