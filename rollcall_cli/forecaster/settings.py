@@ -96,6 +96,8 @@ class ForecasterSettings:
     """Ranges are widened until so many votes under today's majority can be read."""
     doubt_of_likeness: Share = 0.5
     """With none, this share of a forecast's spread comes from all earlier votes, and not from the most alike."""
+    doubt_of_sides: Share = 0.07
+    """With none, this share of the forecast of which parties are for is only how they usually line up."""
     doubt_of_unity: Share = 0.1
     """With none, each party's share of yeas may stray by about this much more, on the arcsine scale."""
     doubt_of_absence: Weight = 0.25

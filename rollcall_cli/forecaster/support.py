@@ -119,13 +119,16 @@ def apply_support(evidence: Evidence, features: Features, precedents: Precedents
     )
     absence = special.expit(model["usual_absence"] + Trees(model["absence"]).shifts(features))
     doubt, ratios = doubt_of(evidence), model["absence_levels"]
+    usual = np.bincount(model["quadrant"], model["recency"], QUADRANTS) + 1
+    chances /= chances.sum(axis=1, keepdims=True)
+    chances += doubt[:, None] * evidence.settings.doubt_of_sides * (usual / usual.sum() - chances)
     stretched = ratios * np.exp(np.outer(doubt * evidence.settings.doubt_of_absence, _NORMAL_LEVELS))
     stretched *= ratios.mean() / stretched.mean(axis=1, keepdims=True).clip(1e-12)
     levels = (absence[:, None] * stretched).clip(1e-4, 0.9)
     if_close = model["absence_if_close"][_is_final(evidence.history)[evidence.rows].astype(int)]
     on_amendment = evidence.history.on_amendment[evidence.rows]
     return Support(
-        chances / chances.sum(axis=1, keepdims=True),
+        chances,
         precedents,
         levels,
         if_close,
