@@ -81,8 +81,9 @@ class Forecast:
     def ways(self, index: int, premise: Premise = HELD) -> Analogues:
         """Return the ways that the parties could go."""
         evidence, row, floor = self.evidence, int(self.evidence.rows[index]), self.support.analogues(index)
-        floor = self.lineups.ways(index, floor) if self.lineups else floor
-        floor = widened(floor, self.support.doubt[index] * evidence.settings.doubt_of_unity)
+        doubt = float(self.support.doubt[index])
+        floor = self.lineups.ways(index, floor, doubt) if self.lineups else floor
+        floor = widened(floor, doubt * evidence.settings.doubt_of_unity)
         ways = self.unscheduled.ways(floor, row, premise)
         if self.lineups is None:
             return ways

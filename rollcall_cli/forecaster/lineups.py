@@ -35,7 +35,7 @@ class Lineups:
     model: Features
     settings: ForecasterSettings
 
-    def ways(self, index: int, precedents: Analogues) -> Analogues:
+    def ways(self, index: int, precedents: Analogues, doubt: float) -> Analogues:
         """`precedents` has ways in every quadrant. A few of them are kept, so that no line-up is ruled out."""
         model, settings = self.model, self.settings
         distance = ((model["forecast"] - self.shares[index]) ** 2).mean(axis=1)
@@ -46,6 +46,9 @@ class Lineups:
         weights = np.concatenate([(1 - kept) * near / near.sum(), kept * precedents.weights])
         gaps = [(1 - abstaining) * (from_arc(arcs) - self.shares[index]), abstaining - self.abstaining[index]]
         weights = tilted(weights, np.hstack(gaps), settings.lineups_slack)
+        unlike = doubt * settings.doubt_of_sides
+        weights *= 1 - unlike
+        weights[: len(near)] += unlike * model["recency"] / model["recency"].sum()
         used = (weights > _NEGLIGIBLE) | (np.arange(len(arcs)) >= len(near))
         return Analogues(arcs[used], weights[used] / weights[used].sum(), quadrants_of(arcs[used]), abstaining[used])
 

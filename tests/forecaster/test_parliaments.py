@@ -99,7 +99,7 @@ def parliament(tmp_path_factory):
 
 def ask(parliament, mover, **options):
     meanings = {"yes_means": "Antrag der Kommission", "no_means": f"Antrag {surname(mover, 2)}"}
-    return parliament.predict(title="Ein Geschäft", **meanings | options)
+    return parliament.predict(title="Geschäft 200", **meanings | options)
 
 
 def shares(count, what):
