@@ -171,12 +171,18 @@ class Reproduced(Result):
         import polars as pl
 
         def labels(row: dict[str, Any]) -> dict[str, Any]:
-            return {"label": row["label"]} | {f"published_{key}": value for key, value in row["published"].items()}
+            ours = {key: row[key] for key in ("label", "sees_future") if key in row}
+            return ours | {f"published_{key}": value for key, value in row["published"].items()}
 
-        return {
-            name: pl.DataFrame(table["bands"]) if "bands" in table else _scores([(labels(r), r) for r in table["rows"]])
-            for name, table in self["tables"].items()
-        }
+        def frame(table: dict[str, Any]) -> pl.DataFrame:
+            if "readings" in table:
+                members = {"member": table["members"], "published": table["published"]}
+                return pl.DataFrame([members | each for each in table["readings"]]).explode(*members, "neighbors")
+            if "bands" in table:
+                return pl.DataFrame(table["bands"])
+            return _scores([(labels(row), row) for row in table["rows"]])
+
+        return {name: frame(table) for name, table in self["tables"].items()}
 
 
 def _scores(rows: list[tuple[dict[str, Any], dict[str, Any]]]) -> pl.DataFrame:

@@ -93,7 +93,12 @@ def show(summary: Summary) -> None:
 
 
 def _show_finished(table: Result) -> None:
-    (_show_table if "rows" in table else _show_agreement)(table.summary)
+    if "rows" in table:
+        _show_table(table.summary)
+    elif "bands" in table:
+        _show_agreement(table.summary)
+    else:
+        _show_neighbors(table.summary)
 
 
 def _show_table(table: Summary) -> None:
@@ -109,19 +114,33 @@ def _show_table(table: Summary) -> None:
         )
 
     rows = table["rows"]
+    baselines = dict(rows[0]["baselines"])
+    for row in rows:
+        if row["label"] == published.NO_NEWCOMERS:
+            baselines |= {f"{name}, newcomers left out": scores for name, scores in row["baselines"].items()}
     render.table(
         table["title"] + f" (gain over: {published.by_name(table['reference'] or 'the row above')})",
         ("", "Published", "Accuracy", "Published F1", "Weighted F1", "Shares' MSE", "Gain"),
-        [
-            cells(row["label"] + " (oracle)" * _unlabelled_oracle(row) + told(row), row, row["published"], row["gain"])
-            for row in rows
-        ]
-        + [cells(name, scores, {}, None) for name, scores in rows[0]["baselines"].items()],
+        [cells(_label(row), row, row["published"], row["gain"]) for row in rows]
+        + [cells(name, scores, {}, None) for name, scores in baselines.items()],
     )
 
 
-def _unlabelled_oracle(row: Summary) -> bool:
-    return bool(row["oracle"]) and not row["label"].startswith("Oracle")
+def _label(row: Summary) -> str:
+    if row.get("sees_future"):
+        return f"{row['label']} (sees the future){told(row)}"
+    unlabelled_oracle = bool(row["oracle"]) and not row["label"].startswith("Oracle")
+    return f"{row['label']}{' (oracle)' * unlabelled_oracle}{told(row)}"
+
+
+def _show_neighbors(table: Summary) -> None:
+    rows = [("Published", "", *table["published"], "")]
+    for reading in table["readings"]:
+        label = reading["agreement"] + " (sees the future)" * reading["sees_future"]
+        rows.append((label, f"{reading['n']:g}", *reading["neighbors"], decimal(reading["mean_error"], 1)))
+    render.table(table["title"], ("Agreement", "n", *table["members"], "Error"), rows)
+    render.say("\nOur first row is the graph as printed. In the others, n is fitted to the published numbers.")
+    render.say(f"Those that see the future count the votes of {published.CASE_STUDY_YEAR} too.")
 
 
 def _show_agreement(table: Summary) -> None:

@@ -47,6 +47,31 @@ ACCURACY_BY_WIDTH = {50: 80.19, 100: 80.46, 300: 80.26}  # of GloVe 6B
 AGREEMENT = {"80-100%": 40.37, "60-80%": 14.50, "40-60%": 39.05, "20-40%": 5.54, "0-20%": 0.54}
 AGREEMENT_YEARS = 5
 
+# By Bioguide id, the five members whom the paper predicted best and the five worst, with their numbers of neighbours.
+CASE_STUDY = {
+    "R000582": ("Roe", 254),
+    "F000459": ("Fleischmann", 284),
+    "B001298": ("Bacon", 219),
+    "M001201": ("Mitchell", 200),
+    "C001094": ("Cook", 274),
+    "A000367": ("Amash", 2),
+    "S001201": ("Suozzi", 0),
+    "G000583": ("Gottheimer", 0),
+    "W000799": ("Walz", 5),
+    "R000409": ("Rohrabacher", 1),
+}
+CASE_STUDY_YEAR = 2018
+CASE_STUDY_N = 87  # The threshold at which the printed formula comes closest to those numbers.
+
+# The steps that lead from a model as printed toward its published figure. Each keeps those before it.
+LATER_TEXT = "+ text written after the vote"
+NO_NEWCOMERS = "+ newcomers left out"
+LATER_GRAPH = "+ the test year's votes in the graph"
+CASE_STUDY_GRAPH = f"+ n = {CASE_STUDY_N}, as the case study suggests"
+TEST_TALLIES = "+ test tallies in training"
+TRUE_SHARES = "+ told the true shares"
+GAPS = {"gap": INFLUENCE_GCN, "joint-gap": JOINT_GCN}
+
 # This table is our own. It leads from influence-gcn as printed to the defaults, adding one repair at a time.
 _REPAIRS = (
     ("A as printed", ("train.learning_rate=1e-4",)),
@@ -132,5 +157,5 @@ TABLES = {
     ),
 }
 
-# `width` has a row for each set of vectors given, and `agreement` needs no model.
-NAMES = ("comparison", "ablations", "n-by-k", "width", "agreement", "ratio", "ladder")
+# `width` has a row for each set of vectors given, and `agreement` and `neighbors` need no model.
+NAMES = ("comparison", "ablations", "n-by-k", "width", "agreement", "neighbors", "ratio", "ladder", *GAPS)

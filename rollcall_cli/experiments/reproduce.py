@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from joblib import Parallel, delayed
 
 from rollcall_cli.data.as_of import build_view
 from rollcall_cli.data.periods import choose_period
@@ -14,8 +15,10 @@ from rollcall_cli.errors import UsageError
 from rollcall_cli.evaluation import published
 from rollcall_cli.evaluation.published import Row, Table
 from rollcall_cli.experiments.backtest import choose_years
+from rollcall_cli.experiments.case_study import has_case_study, neighbors_table
+from rollcall_cli.experiments.hindsight import steps_with_hindsight
 from rollcall_cli.experiments.parallel import SERIAL, Workers
-from rollcall_cli.experiments.sweep import mean_scores, run_sweep
+from rollcall_cli.experiments.sweep import mean_of_summaries, mean_scores, run_sweep
 from rollcall_cli.files.frames import PathLike
 from rollcall_cli.graphs.influence import agreement, agreement_bands, agreement_counts
 from rollcall_cli.options import BERT, CORPUS, LEARNED, SplitOptions
@@ -48,16 +51,24 @@ def reproduce_tables(
         raise UsageError(f"There is no table {unknown[0]!r}. Give any of: {', '.join(published.NAMES)}.")
     encoder = name_or_path(bert or (LEARNED if base.options("train").encoder == LEARNED else BERT))
     vectors = [name_or_path(str(width)) for width in listed(widths)]
-    planned = {name: row_plans(name, base, bert=encoder, widths=vectors) for name in names if name != "agreement"}
+    of_plans = [name for name in names if name == "width" or name in published.TABLES]
+    planned = {name: row_plans(name, base, bert=encoder, widths=vectors) for name in of_plans}
     for _, plans in planned.values():
         for plan in plans.values():
             checked(plan)  # A bad --width is refused now, and not after the tables before it have run.
     corpus = require(workspace, "ingest")
     years = choose_years(corpus, base, first_year, last_year, reporter, windows)
+    if not tables and not has_case_study(load_corpus(corpus)):
+        reporter.note(f"The neighbors table is left out: it is of the US House in {published.CASE_STUDY_YEAR}.")
+        names.remove("neighbors")
     found = {}
     for name in names:
         if name == "agreement":
             found[name] = agreement_table(corpus, base.options("split"), years[-1])
+        elif name == "neighbors":
+            found[name] = neighbors_table(load_corpus(corpus), base.options("split"), base.options("influence"))
+        elif name in published.GAPS:
+            found[name] = gap_table(workspace, corpus, published.GAPS[name], base, years, workers, reporter)
         else:
             found[name] = run_table(
                 workspace, corpus, *planned[name], years, by_width=name == "width", workers=workers, reporter=reporter
@@ -119,6 +130,34 @@ def run_table(
             | {"gain": None if reference == row.label else gain(scores[row.label]["years"], scores[reference]["years"])}
         )
     return {"title": table.title, "reference": table.reference, "rows": rows}
+
+
+def gap_table(
+    workspace: Workspace,
+    corpus: Artifact,
+    model: Row,
+    base: Plan,
+    years: Sequence[int],
+    workers: Workers,
+    reporter: Reporter,
+) -> dict[str, Any]:
+    """Lead from a model as printed toward its published figure. Every row but the first sees the future."""
+    printed = replace(model, label=f"{model.label} as printed", settings=(*model.settings, "split.text=as-of"))
+    later = Row(published.LATER_TEXT, (*model.settings, "split.text=latest"))
+    steps = Table(f"From {published.by_name(model.label)} as printed toward its published figure", (printed, later))
+    plans = {row.label: base.set_all(row.settings) for row in steps.rows}
+    table = run_table(workspace, corpus, steps, plans, years, workers=workers, reporter=reporter)
+
+    windows = run_sweep(workspace, corpus, {"": plans[later.label]}, years).windows[""]  # These were just made.
+    shared = Workspace(workspace.root.absolute())
+    tasks = (delayed(steps_with_hindsight)(shared, windows[year].id, plans[later.label]) for year in years)
+    running = Parallel(n_jobs=min(workers.jobs, len(years)), return_as="generator")(tasks)
+    by_year = dict(zip(years, reporter.track(running, "Steps that see the future", len(years)), strict=True))
+    rows = table["rows"]
+    for label in by_year[years[0]]:
+        scores = mean_of_summaries({year: found[label] for year, found in by_year.items()})
+        rows.append(rows[-1] | scores | {"label": label, "gain": gain(scores["years"], rows[-1]["years"])})
+    return table | {"rows": [row | {"sees_future": place > 0} for place, row in enumerate(rows)]}
 
 
 def departures(plan: Plan) -> dict[str, Any]:

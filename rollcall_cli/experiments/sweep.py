@@ -109,12 +109,16 @@ def idle_axes(points: Sequence[Mapping[str, str]], windows: Sequence[Mapping[int
 
 def mean_scores(windows: Mapping[int, Artifact]) -> dict[str, Any]:
     """Return the unweighted means over windows, the baselines' beside them, and each year's accuracy."""
-    years = [window.summary for window in windows.values()]
+    return mean_of_summaries({year: window.summary for year, window in windows.items()})
+
+
+def mean_of_summaries(summaries: Mapping[int, Mapping[str, Any]]) -> dict[str, Any]:
+    years = list(summaries.values())
     means = partial(mean_over_years, keys=("accuracy", "f1_weighted", "f1_macro", "log_loss", "shares_mse"))
     return {
         **{key: years[0].get(key) for key in ("model", "oracle", "conditional", "swapped")},
         "split": {key: years[0]["split"][key] for key in ("chamber", "select", "information", "text")},
         **means(years),
         "baselines": {name: means([year["baselines"][name] for year in years]) for name in years[0]["baselines"]},
-        "years": {str(year): window.summary["accuracy"] for year, window in windows.items()},
+        "years": {str(year): summary["accuracy"] for year, summary in summaries.items()},
     }
