@@ -15,6 +15,7 @@ from rollcall_cli.forecaster.settings import ForecasterSettings
 
 Count = Annotated[int, Meta(ge=1, le=1_000_000)]
 Seed = Annotated[int, Meta(ge=0, lt=2**31)]
+Seeds = Annotated[int, Meta(ge=1, le=100)]
 Positive = Annotated[float, Meta(gt=0, le=1_000)]
 Device = Annotated[str, Meta(pattern=r"^(auto|cpu|mps|cuda(:[0-9]{1,2})?)$")]
 Preset = Literal["default", "paper"]

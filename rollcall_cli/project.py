@@ -746,6 +746,7 @@ class Project:
         first_year: int | None = None,
         last_year: int | None = None,
         windows: opt.Count | None = None,
+        seeds: opt.Seeds = 1,
         jobs: int = 1,
         scheduler: str | None = None,
         predictions: PathLike | None = None,
@@ -774,7 +775,7 @@ class Project:
 
         With `fates`, what is forecast is how far each bill gets, and not the votes.
         """
-        from rollcall_cli.experiments.backtest import run_backtest, summarize
+        from rollcall_cli.experiments.backtest import run_backtest
 
         plan = self._plan(
             chamber=chamber, train_years=train_years, select=select, text=text, vectors=vectors, encoder=encoder,
@@ -788,7 +789,7 @@ class Project:
                 raise UsageError(
                     "--fates forecasts bills, not votes. Run it apart from the options that name votes' files."
                 )
-            if any(plan.values.values()) or windows or scheduler:
+            if any(plan.values.values()) or windows or scheduler or seeds > 1:
                 self.reporter.warn("With --fates, only --first-year and --last-year have an effect.")
             return results.FateBacktest(*run_fates(self.workspace, Path(fates), first_year, last_year, self.reporter))
         warn_of_ignored(plan.options("train"), plan.values, self.reporter)
@@ -796,11 +797,10 @@ class Project:
         if (known is not None or tallies) and "model" not in plan.values.get("train", ()):
             self.reporter.note("No model is named, so this uses the forecaster: --known and --tallies are for it.")
             plan = plan.set("train", model="forecaster")
-        by_year = run_backtest(
+        summary, by_year = run_backtest(
             self.workspace, plan, first_year=first_year, last_year=last_year, windows=windows, jobs=jobs,
-            scheduler=scheduler, reporter=self.reporter,
+            seeds=seeds, scheduler=scheduler, reporter=self.reporter,
         )  # fmt: skip
-        summary = summarize(by_year)
         export.write_scores(files, by_year.values(), summary, self.reporter)
         return results.Backtest(summary, by_year)
 
@@ -812,6 +812,7 @@ class Project:
         first_year: int | None = None,
         last_year: int | None = None,
         windows: opt.Count | None = None,
+        seeds: opt.Seeds = 1,
         jobs: int = 1,
         scheduler: str | None = None,
         chamber: str | None = None,
@@ -847,9 +848,27 @@ class Project:
         )  # fmt: skip
         summary = sweep_grid(
             self.workspace, self.reporter, plan, axes, first_year=first_year, last_year=last_year, windows=windows,
-            workers=Workers(jobs, scheduler),
+            seeds=seeds, workers=Workers(jobs, scheduler),
         )  # fmt: skip
         return results.Swept(summary)
+
+    @command
+    def compare(
+        self, a: Table | results.Scored, b: Table | results.Scored, *, top: opt.Count = 5
+    ) -> results.Comparison:
+        """Compare two runs on the ballots that both forecast. Every difference is `a` less `b`.
+
+        Each is a kept name, an id, "evaluate", "backtest", a table of predictions, or a result of `backtest` or `run`.
+        """
+        from rollcall_cli.experiments.compare import compare_runs
+        from rollcall_cli.experiments.runs import Run, find_run, run_of_windows
+
+        def opened(given: Table | results.Scored, label: str) -> Run:
+            if isinstance(given, results.Scored):
+                return run_of_windows(self.workspace, label, list(given.windows.values()))
+            return find_run(self.workspace, self.reporter, given, label)
+
+        return results.Comparison(*compare_runs(opened(a, "a"), opened(b, "b"), top, self.reporter))
 
     @command
     def reproduce(

@@ -164,6 +164,21 @@ class Swept(Result):
 
 
 @dataclass(repr=False)
+class Comparison(Result):
+    """`members` and `rollcalls` have every row, whatever `top` is. `contribution` is its part of the accuracy gap."""
+
+    members: pl.DataFrame
+    rollcalls: pl.DataFrame
+
+    @property
+    def scores(self) -> pl.DataFrame:
+        """A row for each score: `a`, `b`, and their difference as `mean`, with a 95% interval: `low` to `high`."""
+        import polars as pl
+
+        return pl.DataFrame({"score": name} | found for name, found in self["differences"].items())
+
+
+@dataclass(repr=False)
 class Reproduced(Result):
     @property
     def tables(self) -> dict[str, pl.DataFrame]:
@@ -191,6 +206,7 @@ def _scores(rows: list[tuple[dict[str, Any], dict[str, Any]]]) -> pl.DataFrame:
     return pl.DataFrame(
         labels
         | {key: row[key] for key in ("model", "accuracy", "f1_weighted", "f1_macro", "log_loss", "shares_mse")}
+        | ({"accuracy_sd": row["seeds"]["spread"]["accuracy"]["sd"]} if "seeds" in row else {})
         | {name: scores["accuracy"] for name, scores in row["baselines"].items()}
         for labels, row in rows
     )

@@ -207,6 +207,13 @@ FirstYear = Annotated[
 LastYear = Annotated[
     int | None, Option("--last-year", metavar="YEAR", help="The last year to forecast (default: the last).")
 ]
+Seeds = Annotated[
+    int, Option("--seeds", metavar="N", help="Run from so many seeds, and show how far the scores spread (default: 1).")
+]
+TableFormat = Annotated[
+    Literal["markdown", "csv", "latex"] | None,
+    Option("--format", help="Print only the table of scores, in this format.", rich_help_panel=RARE),
+]
 Windows = Annotated[
     int | None,
     Option(

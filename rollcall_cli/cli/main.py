@@ -47,6 +47,7 @@ GROUPS = {
         "run": ("run", "Run every stage that is missing or stale."),
         "backtest": ("backtest", "Train and forecast year after year."),
         "sweep": ("sweep", "Backtest a grid of options."),
+        "compare": ("compare", "Set two runs side by side, with intervals."),
         "reproduce": ("reproduce", "Print the papers' tables beside ours."),
     },
     "Run or replace one stage": {

@@ -14,7 +14,7 @@ def classification(actual: np.ndarray, predicted: np.ndarray) -> dict[str, Any]:
     size = len(CLASSES)
     confusion = np.bincount(actual.astype(int) * size + predicted, minlength=size**2).reshape(size, size)
     hits, support, claimed = np.diag(confusion), confusion.sum(axis=1), confusion.sum(axis=0)
-    f1 = 2 * hits / np.maximum(support + claimed, 1)
+    f1 = f1_by_class(confusion)
     return {
         "accuracy": float(hits.sum() / support.sum()),
         "f1_weighted": float(f1 @ support / support.sum()),
@@ -34,6 +34,10 @@ def classification(actual: np.ndarray, predicted: np.ndarray) -> dict[str, Any]:
     }
 
 
+def f1_by_class(confusion: np.ndarray) -> np.ndarray:
+    return 2 * np.diag(confusion) / np.maximum(confusion.sum(axis=1) + confusion.sum(axis=0), 1)
+
+
 def log_losses(actual: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
     """-ln of the probability given to what happened, for each ballot."""
     given = probabilities[np.arange(len(actual)), actual].astype(np.float64)
@@ -41,9 +45,13 @@ def log_losses(actual: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
 
 
 def brier(actual: np.ndarray, probabilities: np.ndarray) -> float:
-    """The squared error of the probabilities, summed over the three classes: 0 at best, 2 at worst."""
+    return float(brier_scores(actual, probabilities).mean())
+
+
+def brier_scores(actual: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
+    """Each ballot's squared error of the probabilities, summed over the three classes: 0 at best, 2 at worst."""
     errors = probabilities.astype(np.float64) - (actual[:, None] == np.arange(len(CLASSES)))
-    return float((errors**2).sum(axis=1).mean())
+    return (errors**2).sum(axis=1)
 
 
 def calibration(actual: np.ndarray, p_yea: np.ndarray) -> list[dict[str, float]]:

@@ -12,11 +12,13 @@ from rollcall_cli.evaluation.labels import WHIP_SCORES
 from rollcall_cli.evaluation.metrics import pooled_calibration_error
 from rollcall_cli.evaluation.whip_scores import pooled
 from rollcall_cli.experiments.parallel import Workers
+from rollcall_cli.experiments.seeds import spread
 from rollcall_cli.experiments.sweep import run_sweep
 from rollcall_cli.progress import SILENT, Reporter
 from rollcall_cli.stages.common.forecast_inputs import check_can_be_told
 from rollcall_cli.stages.common.known_table import KnownTable
 from rollcall_cli.stages.common.loading import load_corpus
+from rollcall_cli.stages.common.windows import mark_as_latest
 from rollcall_cli.stages.plan import Plan
 from rollcall_cli.workspace.artifact import Artifact
 from rollcall_cli.workspace.engine import require
@@ -70,17 +72,23 @@ def run_backtest(
     first_year: int | None,
     last_year: int | None,
     windows: int | None = None,
+    seeds: int = 1,
     jobs: int = 1,
     scheduler: str | None = None,
     reporter: Reporter = SILENT,
-) -> dict[int, Artifact]:
-    """Return each test year's `evaluate` artifact."""
+) -> tuple[dict[str, Any], dict[int, Artifact]]:
+    """Return the summary and each test year's `evaluate` artifact. Further seeds add only `seeds` to the summary."""
     workers, corpus = Workers(jobs, scheduler), require(workspace, "ingest")
     years = choose_years(corpus, plan, first_year, last_year, reporter, windows)
     if known := plan.options("rank").known:  # refuse now what `rank` would only after the training
         check_can_be_told(plan.options("train").model)
         KnownTable.read(input_files(known)[0], load_corpus(corpus)).check_years(years)
-    return run_sweep(workspace, corpus, {"": plan}, years, workers=workers, reporter=reporter).windows[""]
+    by_seed = run_sweep(workspace, corpus, {"": plan}, years, seeds=seeds, workers=workers, reporter=reporter).by_seed[
+        ""
+    ]
+    by_year = by_seed[0]
+    mark_as_latest(by_year[years[0]])
+    return summarize(by_year) | ({"seeds": spread(plan, by_seed)} if seeds > 1 else {}), by_year
 
 
 def choose_years(

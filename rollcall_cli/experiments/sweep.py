@@ -10,6 +10,7 @@ from typing import Any
 from rollcall_cli.errors import UsageError
 from rollcall_cli.evaluation.scoring import mean_over_years
 from rollcall_cli.experiments.parallel import SERIAL, Workers, run_plans
+from rollcall_cli.experiments.seeds import with_later_seed
 from rollcall_cli.progress import SILENT, Reporter
 from rollcall_cli.stages.plan import Plan, checked, listed, parse_setting
 from rollcall_cli.stages.unused_options import ignored, say_ignored
@@ -21,8 +22,13 @@ _SET_BY_THE_WINDOW = ("test_year", "train_start", "test_start", "test_end", "ope
 
 @dataclass(frozen=True)
 class Sweep:
-    windows: dict[str, dict[int, Artifact]]  # by label and test year, the `evaluate` artifact
+    by_seed: dict[str, list[dict[int, Artifact]]]  # by label, seed and test year, the `evaluate` artifact
     built: Counter[str]  # by stage, how many artifacts were new
+
+    @property
+    def windows(self) -> dict[str, dict[int, Artifact]]:
+        """Those of each plan's own seed."""
+        return {label: seeds[0] for label, seeds in self.by_seed.items()}
 
 
 def grid_points(axes: Sequence[str] | Mapping[str, Sequence[Any]]) -> list[dict[str, str]]:
@@ -75,24 +81,27 @@ def run_sweep(
     plans: Mapping[str, Plan],
     years: Sequence[int],
     *,
+    seeds: int = 1,
     workers: Workers = SERIAL,
     reporter: Reporter = SILENT,
 ) -> Sweep:
     # Year by year, so that an interrupted run leaves whole windows that can be compared.
-    runs = [(label, year) for year in years for label in plans]
-    windows = [plans[label].set("split", test_year=year) for label, year in runs]
-    found: dict[tuple[str, int], Artifact] = {}
+    runs = list(product(years, plans, range(seeds)))
+    windows = [with_later_seed(plans[label], step).set("split", test_year=year) for year, label, step in runs]
+    found: dict[tuple[int, str, int], Artifact] = {}
     built: dict[tuple[str, str], None] = {}
     for result in run_plans(workspace, corpus, windows, workers, reporter):
-        label, year = run = runs[result.index]
+        year, label, _ = run = runs[result.index]
         found[run] = result.artifact
         lineage = workspace.ancestors(result.artifact)
         built |= dict.fromkeys((stage, lineage[stage].id) for stage in result.built)
-        name = f"{year}, {label}" if label else year
+        name = f"{year}, {label}" if label else str(year)
+        if seeds > 1:
+            name += f", seed {windows[result.index].options('train').seed}"
         scores = result.artifact.summary
         kind = "conditional accuracy" if scores.get("conditional") else "accuracy"
         reporter.note(f"{name}: {kind} {scores['accuracy']:.2%} ({len(found)} of {len(runs)})")
-    by_label = {label: {year: found[label, year] for year in years} for label in plans}
+    by_label = {label: [{year: found[year, label, step] for year in years} for step in range(seeds)] for label in plans}
     return Sweep(by_label, Counter(stage for stage, _ in built))
 
 

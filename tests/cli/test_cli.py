@@ -32,6 +32,7 @@ CALLS = {name: () for name in COMMANDS if name not in TESTED_ELSEWHERE} | {
     "train": ("--encoder", "learned"),
     "backtest": RULE,
     "sweep": ("split.select=all", *RULE),
+    "compare": ("evaluate", "evaluate"),
     "reproduce": ("agreement", "--windows", 1),
     "export": ("members", "-o", "members.csv"),
     "member": ("M01",),

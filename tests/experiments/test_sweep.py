@@ -71,6 +71,9 @@ def test_two_jobs_give_the_serial_result(ingested, tmp_path):
         (["sweep", RULES, "--jobs", 2, "--scheduler", "tcp://127.0.0.1:1"], "either --jobs or --scheduler"),
         (["reproduce", "table-9"], "no table 'table-9'"),
         (["reproduce", "--width", 1], "--width"),
+        (["reproduce", "--format", "csv"], "holds one table"),
+        (["sweep", RULES, "--seeds", 0], "--seeds cannot be 0"),
+        (["backtest", "--format", "latex", "--json"], "Choose one"),
     ],
 )
 def test_a_wrong_call_is_refused_before_any_work(ingested, arguments, message):
@@ -82,7 +85,7 @@ def test_reproduce_sets_every_published_table_beside_ours(ingested, quick):
     flags = ("--vectors", "corpus", "--width", 50, "--width", 12, "--windows", 1, *quick)
     result = ingested.json("reproduce", *flags)
     tables = result["tables"]
-    assert tuple(tables) == published.NAMES
+    assert list(tables) == [name for name in published.NAMES if name != "neighbors"]  # That one is of the US House.
     assert result["departures"]["embed-bills.vectors"] == "corpus" and result["departures"]["bert"] == "learned"
 
     rows = {name: {row["label"]: row for row in table.get("rows", ())} for name, table in tables.items()}
@@ -95,6 +98,15 @@ def test_reproduce_sets_every_published_table_beside_ours(ingested, quick):
     ]
     assert [row["published"]["accuracy"] for row in tables["width"]["rows"]] == [0.8019, None]
     assert sum(band["share"] for band in tables["agreement"]["bands"]) == pytest.approx(1)
+
+    for name, model, steps in (("gap", method_a, 6), ("joint-gap", method_b, 4)):
+        printed, *later = tables[name]["rows"]
+        assert (printed["accuracy"], printed["sees_future"]) == (model["accuracy"], False)
+        assert [(row["sees_future"], row["published"]["accuracy"]) for row in later] == [(True, None)] * steps
+        assert sum(row["gain"]["mean"] for row in later) == pytest.approx(later[-1]["accuracy"] - model["accuracy"])
+        assert later[-1]["shares_mse"] == 0 and later[-2]["shares_mse"] != later[-3]["shares_mse"]
+        assert later[1]["baselines"] != later[0]["baselines"]  # They are scored without the newcomers too.
+    assert ingested("reproduce", "joint-gap", *flags, "--format", "csv").stdout.count("(sees the future)") == 4
 
     done = ingested("reproduce", "comparison", "agreement", *flags)
     printed, titles = done.stdout, " ".join(table["title"] for table in tables.values())

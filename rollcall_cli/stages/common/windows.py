@@ -1,6 +1,8 @@
 """Finding the windows that a backtest left in the workspace."""
 
+import os
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from rollcall_cli.progress import Reporter
@@ -34,9 +36,15 @@ def same_backtest(window: Lineage, candidates: list[Lineage]) -> dict[int, Linea
 
 
 def latest_backtest(candidates: list[Lineage]) -> Lineage:
-    """Return the last year of the backtest that most recently finished a window."""
+    """Return the last year of the backtest that was run last."""
     newest = max(candidates, key=lambda lineage: (lineage["evaluate"].path / "manifest.json").stat().st_mtime_ns)
     return next(reversed(same_backtest(newest, candidates).values()), newest)
+
+
+def mark_as_latest(window: Artifact) -> None:
+    """Have `latest_backtest` find this window's backtest, even if all of it was reused."""
+    with suppress(OSError):  # A workspace that cannot be written to can still show its backtests.
+        os.utime(window.path / "manifest.json")
 
 
 def _year(lineage: Lineage) -> int | None:
