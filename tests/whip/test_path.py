@@ -30,7 +30,7 @@ def test_a_goal_that_is_met_needs_nobody(project):
 def test_a_revolt_needs_the_leaders_and_one_vote_does_not(project):
     members = project.predict("AB 70").members["member_id"].to_list()
     count = project.predict("AB 70", goal="defeat", pins_are="public", positions={"Harbor": "yea"})
-    assert count["path_note"].startswith("No path is plausible without the Meadow leaders")
+    assert count["path_note"].startswith("No path is plausible without the Harbor leaders")
     close = dict.fromkeys(members[:15], "yea") | dict.fromkeys(members[15:29], "nay") | {members[29]: "0.1"}
     count = project.predict("AB 70", goal="pass", pins=close)
     assert [(step["member_id"], step["p_pass"]) for step in count["path"]] == [(members[29], 1)]
