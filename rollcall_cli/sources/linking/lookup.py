@@ -150,10 +150,8 @@ def find_bill(bill_ids: pl.Series, wanted: str, term: str | None) -> str:
             return found[0]
     same_number = alike.filter(plain.str.starts_with(f"{typed}-")).unique().sort().to_list()
     if same_number:
-        raise RollcallError(
-            f"The corpus has no {wanted!r} in the term being forecast ({term}). "
-            f"Give a full id, such as {' or '.join(same_number[-3:])}."
-        )
+        missing = f"has no {wanted!r} in the term being forecast ({term})" if term else "does not name its terms"
+        raise RollcallError(f"The corpus {missing}. Give a full id, such as {' or '.join(same_number[-3:])}.")
     of_term = bill_ids.filter(bill_ids.str.ends_with(f"-{term}"))
     candidates = {
         bill_id.removesuffix(f"-{term}").lower(): bill_id for bill_id in (of_term if len(of_term) else bill_ids)
