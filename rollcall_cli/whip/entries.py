@@ -6,6 +6,7 @@ kill harmless. docs/board.md describes the format.
 """
 
 import datetime as dt
+import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -155,9 +156,9 @@ class Store:
         self.folder = root / FOLDER
 
     def read(self, chamber: str, bill: str) -> Entries:
-        """Return a bill's entries, which are empty if it has none."""
+        """Return a bill's entries, which are empty if it has none, or if the folder is another user's."""
         path = self._path(chamber, bill)
-        return _read(path) if path.exists() else Entries(chamber=chamber, bill=bill)
+        return _read(path) if os.access(path, os.F_OK) else Entries(chamber=chamber, bill=bill)
 
     def read_all(self) -> tuple[list[Entries], list[str]]:
         """Return the entries of every bill, and a sentence for each file that cannot be read."""
