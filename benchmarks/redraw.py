@@ -1,7 +1,8 @@
 """Time the board's redraw in a real browser: python benchmarks/redraw.py WORKSPACE BILL
 
 A redraw runs from the moment that a position is chosen until the frame with the new count has been painted. It includes
-saving the entry to disk. The work is done on a copy of the workspace, so no entry is left behind.
+saving the entry to disk. The processor time of the server and the whole browser is given too, since it holds on a busy
+machine. The work is done on a copy of the workspace, so no entry is left behind.
 """
 
 import random
@@ -12,6 +13,7 @@ import tempfile
 from pathlib import Path
 from urllib.parse import urlencode
 
+import psutil
 from playwright.sync_api import Page, sync_playwright
 
 from rollcall_cli import Project
@@ -28,16 +30,19 @@ CHOOSE_AND_TIME = """(control, position) => new Promise((resolve) => {
 })"""
 
 
+def processor_ms() -> float:
+    processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
+    return 1000 * sum(sum(process.cpu_times()[:2]) for process in processes)
+
+
 def time_redraws(page: Page, label: str, draw: random.Random) -> None:
-    controls = page.locator(".members select:not(.entered)")
-    headlines, times = set(), []
-    for _ in range(ROUNDS):
-        control = controls.nth(draw.randrange(controls.count()))
-        times.append(control.evaluate(CHOOSE_AND_TIME, draw.choice(POSITIONS)))
-        headlines.add(page.inner_text("#headline"))
-    assert len(headlines) == ROUNDS, "an entry did not reach the page"
+    controls = draw.sample(page.query_selector_all(".members select:not(.entered)"), ROUNDS)
+    entered, started = page.locator(".seats rect").count(), processor_ms()
+    times = [control.evaluate(CHOOSE_AND_TIME, draw.choice(POSITIONS)) for control in controls]
+    spent = (processor_ms() - started) / ROUNDS
+    assert page.locator(".seats rect").count() == entered + ROUNDS, "an entry did not reach the page"
     median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
-    print(f"{label}: median {median:.0f} ms, 95th percentile {slow:.0f} ms, slowest {max(times):.0f} ms")
+    print(f"{label}: median {median:.0f} ms, 95th percentile {slow:.0f} ms, processor time {spent:.0f} ms")
 
 
 def main(workspace: str, bill: str) -> None:

@@ -192,8 +192,10 @@ class Project:
         from rollcall_cli.board.board import Board
         from rollcall_cli.board.server import Server
 
-        self._plan(train_years=train_years, settings=settings)  # A wrong option is refused here, not in the page.
-        server = Server(Board(self.root, {"train_years": train_years, "settings": settings}), port or 0)
+        options = {"train_years": train_years, "settings": settings}
+        # This refuses a wrong option now. `self._plan` would also open the workspace, and keep `gc` out until the end.
+        make_plan(options)
+        server = Server(Board(self.root, options), port or 0)
         if not no_browser:
             server.open_browser()
         return results.RunningBoard({"url": server.url}, server)

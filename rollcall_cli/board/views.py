@@ -115,7 +115,7 @@ def member(explained: Row, record: Row | None, everything: Sequence[Entries]) ->
             {"reason": each["reason"], "toward": "yea" if each["log_odds"] > 0 else "nay"}
             for each in explained["reasons"]
         ],
-        "similar": [vote for vote in explained["similar"] if vote["vote"]],
+        "on_the_issue": explained["on_the_issue"],
         "record": record and {key: percent(record[key], 0) for key in ("loyalty", "attendance")},
         "broke_ranks": record["broke_ranks"] if record else [],
         "allies": [ally | {"agreement": percent(ally["agreement"], 0)} for ally in allies],

@@ -6,7 +6,8 @@ _REWORDINGS = (
     (r"what is pinned for", "your entries for"),
     (r"--position (.+?)=(yea|nay|split)", r"the position entered for \1 (\2)"),
     (r"\bthe pins\b", "your entries"),
-    (r"Say so with --idea-of, or give --sponsor", "Choose the party under “Idea of”"),
+    (r"Say \w+ with --idea-of[^.]*", "Choose the party under “Idea of”"),
+    (r"use --assume [a-z-]+", "change the choice under “Counted”"),
     (r"(give|See) --idea-of[^.]*", "choose the party under “Idea of”"),
     (r"(?<=\. )choose", "Choose"),
 )

@@ -144,6 +144,7 @@ class ForecasterCount:
                 "side_support": float(peers[YEA] / max(peers[YEA] + peers[NAY], 1e-12)),
                 "reasons": explain.reasons(self.made, self.index, count.quadrant, column),
                 "similar": similar.votes_on(self._view, self.precedents, column),
+                "on_the_issue": self.reasons.on_the_issue(column),
             }
         return result
 

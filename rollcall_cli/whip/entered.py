@@ -6,7 +6,7 @@ from typing import Any
 
 from rollcall_cli.data.known import Told
 from rollcall_cli.errors import RollcallError
-from rollcall_cli.report.sentence import ON_THE_BILL, listed, plural
+from rollcall_cli.report.sentence import ON_THE_BILL, listed, party_members, plural
 from rollcall_cli.whip.counting import check_told
 from rollcall_cli.whip.entries import PINS, Entries, Store
 from rollcall_cli.whip.other_models import FORECASTER
@@ -42,7 +42,11 @@ class Entered:
             for party, line in _positions(self.entries.standing("party", self.before)).items()
             if party not in told.positions and self._can_hold(party, line, told)
         }
-        parts = [plural(len(pins), "member")] * bool(pins) + list(lines) + ["the kind of vote"] * bool(self.settings)
+        parts = (
+            [plural(len(pins), "member")] * bool(pins)
+            + list(map(party_members, lines))
+            + ["the kind of vote"] * bool(self.settings)
+        )
         if parts:
             self.used = {"members": len(pins), "positions": lines, **self.settings}
             self.notes.insert(0, f"It uses the board's entries for {listed(parts)}. --no-board leaves them out.")

@@ -219,7 +219,12 @@ class ModelCount:
         }
         if place is not None:
             support = float(yea_share(chances[party == party[place]].sum(axis=0)))
-            result["member"] = members[place] | {"side_support": support, "reasons": [], "similar": []}
+            result["member"] = members[place] | {
+                "side_support": support,
+                "reasons": [],
+                "similar": [],
+                "on_the_issue": [],
+            }
         return result
 
     @cached_property

@@ -39,6 +39,7 @@ _MOST_OF_A_PARTY = 0.6  # With fewer on one side, a party had no line to break.
 _BROKE_RANKS = 1 - _MOST_OF_A_PARTY
 _CONTESTED = 0.1  # A vote was contested if this share of the chamber was on each side.
 _TITLE_WIDTH = 80
+_VOTES_LISTED = 6
 _DISAPPROVAL = re.compile(r".*\bdisapprov.*?\brule\b.*?\b(?:relating to|regarding) (.+)", re.IGNORECASE)
 _AMENDING = re.compile(r"^(?:A bill t|T)o amend .*? to (?=\w)")
 _ON = {
@@ -112,6 +113,13 @@ class Reasons:
             return signed
         contested = [row for row in votes if self._contested[row]]
         return self._vote(contested[0], column) if contested else ""
+
+    def on_the_issue(self, column: int) -> list[str]:
+        """Return a member's signatures and votes on the issue, the closest first."""
+        view, member = self._view, self._view.members["member_id"][column]
+        signed = "Cosponsors the bill" if view.cosponsored[self.row, column] else self._signed_alike.get(member)
+        rows = [row for row in self._on_the_issue if view.choices[row, column] in (YEA, NAY)][:_VOTES_LISTED]
+        return list(filter(None, [self._in_committee.get(member), *(self._vote(row, column) for row in rows), signed]))
 
     @property
     def _view(self) -> View:

@@ -135,7 +135,7 @@ def test_a_week_on_the_board(counted, new_tab, tmp_path, monkeypatch):
         step = second.path[0]
         expect(page.locator("#path li button")).to_have_text([each["name"] for each in second.path])
         page.locator("#path li button").first.press("Enter")
-        expect(page.get_by_role("dialog")).to_contain_text(re.compile("bills like this.*roll call r.*move with"))
+        expect(page.get_by_role("dialog")).to_contain_text(re.compile("on the issue.*roll call r.*move with"))
         page.keyboard.press("y")
         expect(page.locator("#running-count")).to_contain_text(f"{chance(step['p_pass'])} to pass")
         page.get_by_role("dialog").locator("textarea").fill("Closed in a hurry")

@@ -69,8 +69,7 @@ async function showProgress() {
   if (oldest && Date.now() - oldest.started > SLOW_MS) {
     const { doing } = await send("progress", {}).then((response) => response.json()).catch(() => ({}));
     const seconds = Math.round((Date.now() - oldest.started) / 1000);
-    const patience = doing && " The model is trained once, and later counts are quick.";
-    const detail = h("small", { "aria-hidden": "true" }, `${seconds} s.`, patience);
+    const detail = h("small", { "aria-hidden": "true" }, `${seconds} seconds so far`);
     fill(progress, h("i.spinner"), h("span", {}, doing || "Reading the record…", detail));
     progress.hidden = !waiting.size;
   }

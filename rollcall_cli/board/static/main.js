@@ -27,7 +27,8 @@ async function show() {
   takeKey();
   const visit = (latest = {});
   document.querySelector("dialog")?.close();
-  fill(main, h("p.loading", {}, "Loading…"));
+  const patience = location.hash && " The first count on new records trains the model, which can take a minute or two.";
+  fill(main, h("p.loading", {}, "Loading…", patience));
   fill(document.getElementById("running-count"));
   const page = await pageFor(new URLSearchParams(location.hash.slice(1))).catch(problemPage);
   if (visit !== latest) return;

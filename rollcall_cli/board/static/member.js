@@ -40,23 +40,23 @@ function section(title, rows, none) {
   return [h("h3", {}, title), rows.length ? h("ul.facts", {}, rows) : h("p.note", {}, none)];
 }
 
-function voteRow(vote, choice) {
+function voteRow(vote) {
   const detail = `${vote.date} · ${vote.motion} · ${vote.yeas}–${vote.nays} · roll call ${vote.rollcall_id}`;
-  const cast = h("b", { class: `cast ${choice}` }, capitalized(choice.replace("_", " ")));
+  const cast = h("b", { class: `cast ${vote.choice}` }, capitalized(vote.choice));
   return h("li", {}, h("div", {}, vote.title ?? vote.bill_id, h("small", {}, detail)), cast);
 }
 
-function sections({ similar, reasons, record, broke_ranks: breaks, allies, notes }) {
+function sections({ on_the_issue: onTheIssue, reasons, record, broke_ranks: breaks, allies, notes }) {
   const ally = ({ name, party, shared, agreement }) =>
     h("li", {}, h("div", {}, `${name} (${party})`, h("small", {}, `on ${shared} shared votes`)), `${agreement} agreed`);
   const noted = ({ note, bill, at }) => h("li", {}, h("div.text", {}, note, h("small", {}, `${bill} · ${fullDay(at)}`)));
   const reason = ({ reason, toward }) => h("li", {}, reason, h(`b.cast.${toward}`, {}, `Toward ${toward}`));
   return [
     section("Notes on them", notes.map(noted)),
-    section("Their votes on bills like this", similar.map((vote) => voteRow(vote, vote.vote)), "None on record."),
+    section("Their record on the issue", onTheIssue.map((fact) => h("li", {}, fact)), "Nothing is on record."),
     section("What sets them apart from their party", reasons.slice(0, 3).map(reason)),
     section("Who they move with", allies.map(ally), "They have too few votes to tell."),
-    section("When they last broke ranks", breaks.slice(0, BREAKS_SHOWN).map((vote) => voteRow(vote, vote.choice))),
+    section("When they last broke ranks", breaks.slice(0, BREAKS_SHOWN).map(voteRow)),
     record && h("p.note", {}, `This term: ${record.loyalty} with their party, and ${record.attendance} attendance.`),
   ];
 }
