@@ -87,9 +87,14 @@ class Network:
 
     @cached_property
     def camp(self) -> np.ndarray:
-        """Each member's camp: Louvain's grouping of the blocs on all edges, which usually gives the two sides."""
+        """Each member's camp: Louvain's grouping of the blocs on all edges, which usually gives the two sides.
+
+        Two blocs are as close as those of their members who served together. Otherwise a party whose members turn
+        over would be cut into camps by when they served.
+        """
         inside = self.bloc[:, None] == np.arange(self.bloc.max() + 1)
-        between = inside.T @ self.weight @ inside
+        sizes, served_together = inside.sum(axis=0), inside.T @ self._colleagues.astype(float) @ inside
+        between = inside.T @ self.weight @ inside * np.outer(sizes, sizes) / np.maximum(served_together, 1)
         between -= np.diag(np.diag(between)) / 2  # networkx counts a loop at both of its ends
         camps = np.zeros(len(between), int)
         groups = [
@@ -171,6 +176,7 @@ class Network:
         return {
             "edges": int(np.count_nonzero(self.weight) // 2),
             "isolated": int((self.bloc == 0).sum()),
+            "never_served_together": float(1 - self._colleagues.mean()),
             "modularity": nx.community.modularity(self.backbone, groups),
             "central": most("centrality"),
             "bridges": most("bridging"),

@@ -107,7 +107,7 @@ def _show(summary: Summary, top: int) -> None:
     marked = [member for member in members if member["far_end"]]
     marked.sort(key=lambda member: -abs(member["dim1_far_end"] - member["dim1"]))
     render.table(
-        f"Not moderates{when}: they vote no from the far end, which the model reads as a step to the centre",
+        f"May not be moderates{when}: they vote no from the far end, which the model reads as a step to the centre",
         ("Member", "Dim 1", "By their wing's votes"),
         [(full_name(member), decimal(member["dim1"], 2), decimal(member["dim1_far_end"], 2)) for member in marked],
     )

@@ -12,6 +12,8 @@ from rollcall_cli.cli.render import decimal, percent
 from rollcall_cli.cli.studies import show_scope
 from rollcall_cli.report.sentence import full_name, plural
 
+_MUCH_TURNOVER = 0.2  # the share of pairs of members who never served together
+
 
 def network(
     member: Annotated[
@@ -58,6 +60,11 @@ def _show_blocs(summary: Summary) -> None:
     )
     if summary["isolated"]:
         render.say(f"In no bloc, for want of any edge: {plural(summary['isolated'], 'member')}.")
+    if summary["never_served_together"] > _MUCH_TURNOVER:
+        render.say(
+            f"{summary['never_served_together']:.0%} of the pairs of members never served together, so blocs also sort "
+            "members by when they served. For factions, choose one term with `rollcall split`."
+        )
     render.table(
         "Most central: the heaviest edges, on average",
         ("Member", "Bloc", "Centrality", "Neighbours"),

@@ -97,7 +97,7 @@ def test_a_rebel_from_the_far_end_is_marked_and_a_moderate_is_not(cli, found):
     (rebel,) = found.members.filter("far_end").to_dicts()
     median = found.members.filter(party="Right")["dim1"].median()
     assert rebel["member_id"] == REBEL and rebel["dim1"] < median < rebel["dim1_far_end"]
-    assert "Member m38" in cli("ideal-points", "--end", 2020).stdout.split("Not moderates")[1]
+    assert "Member m38" in cli("ideal-points", "--end", 2020).stdout.split("May not be moderates")[1]
 
 
 def test_analyze_ranks_the_rebel_on_the_far_right(project):

@@ -36,6 +36,21 @@ def test_blocs_are_the_factions_and_camps_the_parties(cli):
     assert found["central"][0]["centrality"] == 1 and BRIDGE not in [m["member_id"] for m in found["central"]]
 
 
+def test_turnover_does_not_cut_a_party_into_camps(cli_at, tmp_path):
+    """In each party ten members serve the first year, ten the second, and two both."""
+    served = np.tile(np.repeat([2019, 2020, 0], [10, 10, 2]), 2)
+    random, years = np.random.default_rng(0), {}
+    for year in (2019, 2020):
+        yeas = (np.arange(44) < 22) ^ (random.random((60, 44)) < 0.02)
+        years[year] = ["".join(np.where(np.isin(served, (year, 0)), np.where(yea, "y", "n"), "-")) for yea in yeas]
+    project = ingested(tmp_path, "A" * 22 + "B" * 22, years | {2021: years[2020][:1]})
+    project.influence(n=30)
+    blocs = project.network().blocs
+    assert blocs.height >= 4 and blocs["camp"].n_unique() == 2
+    assert blocs.select("camp", pl.col("parties").str.head(1)).n_unique() == 2
+    assert "never served together" in cli_at(project.root)("network").stdout
+
+
 def test_a_members_neighbors_are_the_graphs_edges(project):
     found = project.network(member=BRIDGE, top=3)
     edges = project.table("influence").filter(member_a=BRIDGE).sort("member_b")
