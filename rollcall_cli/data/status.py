@@ -22,19 +22,20 @@ STAGES = (INTRODUCED, OUT_OF_COMMITTEE, PASSED_ONE, PASSED_BOTH, VETOED, LAW)
 STATUSES = (*STAGES, DEAD)
 
 # A bill that both chambers passed may still be signed for this long after its session has ended.
-_TIME_TO_SIGN = dt.timedelta(days=60)
+TIME_TO_SIGN = dt.timedelta(days=60)
 # Sources write a missing date as the last day of 1969 or the first of 1970.
 _NO_DATE = (dt.date(1969, 12, 31), dt.date(1970, 1, 1))
 
 _OVERRIDE = r"(?i)overrid|notwithstanding"
 _EXECUTIVE = r"(the )?(governor|president|mayor)"
+_PRESENTED = rf"(presented|sent|transmit(ted)?|delivered) to {_EXECUTIVE}|^to governor"
 # What an action says has happened. The first pattern that matches its lower-case text decides.
 _STEPS = {
     # These mention a passage or a report that is not the bill's own, or that did not take place.
     "other": (
         r"^rule |^rules committee res|^debate|^floor summary|^providing for|^message on|^motion by|^amendment"
         r"|miscellaneous motion|president of the senate|president pro|^minority|^authors? |^introduced by"
-        r"|did not prevail|^motion to discharge|discharge petition|^veto message|^the chair |^considered"
+        r"|did not prevail|^motion to discharge.* filed|discharge petition|^veto message|^the chair |^considered"
         r"|date signed by"  # Georgia writes this of a veto too.
     ),
     "law": (
@@ -45,7 +46,7 @@ _STEPS = {
     "chaptered": r"^(secretary of state,? +)?chapter(ed\b| (no\.? )?\d)",
     "vetoed": rf"^(pocket )?veto(ed)?( by| v?\d|$)|governor('s action)?:? veto|vetoed by {_EXECUTIVE}",
     "cleared": (
-        rf"(presented|sent|transmit(ted)?|delivered) to {_EXECUTIVE}|^cleared for white house|^to governor"
+        rf"{_PRESENTED}|^cleared for white house"
         r"|^(bill )?(ordered )?enrolled|^signed by the speaker|^passed both|transmitted to secretary of state"
     ),
     "killed": (
@@ -58,7 +59,8 @@ _STEPS = {
     ),
     "passed": (
         r"^passed/agreed to|^(house|senate|assembly) (passed|(read and )?adopted)\b"
-        r"|^passed($|[;,.:(]| (roll|house|senate|assembly|by|as|with|the|in|on|\())|^adopted($| by| roll)"
+        r"|^passed($|[;,.:(]| (roll|house|senate|assembly|by|as|with|the|in|on|\())"
+        r"|^adopted($| by| roll| as | and (transmitted|returned))"
         r"|(third|3rd|final) (read(ing)?|time)\b.*\b(passed|adopted)|^(bill|resolution) (was )?(passed|adopted)"
         r"|^on (passage|agreeing to the resolution).* (passed|agreed to)|^resolution agreed to"
         r"|^on motion to suspend the rules and (pass|agree to the resolution).* agreed to"
@@ -69,7 +71,7 @@ _STEPS = {
         r"|^((house|senate) )?(immediately )?transmit(ted|s)? (to )?(the )?(house|senate|assembly)"
     ),
     "reported": (
-        r"ordered to be reported|^reported|favorably reported|committee .*discharged|^discharge committee approved"
+        r"ordered to be reported|^reported|favorably reported|committee .*discharged|discharge committee approved"
         r"|^comm(ittee)? report|committee action: (do pass|constitutional|proper for)|refer (un)?amended"
         r"|\b(do|ought to) pass|^placed on .*calendar|reported favorably|recommends? passage"
     ),
@@ -80,7 +82,8 @@ _STEPS = {
 def read_steps(corpus: Corpus) -> pl.DataFrame:
     """Return each dated action in order, with the `step` that it names and the bill's `stage` after it.
 
-    `killed` is true from an action that disposes of the bill until a later one moves it on.
+    `killed` is true from an action that disposes of the bill until a later one moves it on. `presented` is true once
+    the bill has been sent to be signed.
     """
     actions = (
         corpus.actions.filter(pl.col("date").is_not_null(), ~pl.col("date").is_in(_NO_DATE))
@@ -123,6 +126,7 @@ def read_steps(corpus: Corpus) -> pl.DataFrame:
         "step",
         stage=so_far(reached.cast(pl.Int8)),
         killed=killed.forward_fill().over("bill_id").fill_null(False),
+        presented=so_far((step == "cleared") & pl.col("text").str.contains(f"(?i){_PRESENTED}")),
     )
 
 
@@ -147,9 +151,12 @@ def last_stage() -> pl.Expr:
 
 
 def status_of(day: pl.Expr) -> pl.Expr:
-    """The status on `day`, from a bill's `stage`, `killed` and `last_stage`, and the day its session `ended`."""
+    """The status on `day`, from a bill's `stage`, `killed`, `presented` and `last_stage`, and when its session `ended`.
+
+    A bill that was sent to be signed does not die with its session. If its record stops there, the record is short.
+    """
     stage, ended = pl.col("stage"), pl.col("ended")
-    awaits_signature = (stage == STAGES.index(PASSED_BOTH)) & (ended + _TIME_TO_SIGN > day)
+    awaits_signature = (stage == STAGES.index(PASSED_BOTH)) & (pl.col("presented") | (ended + TIME_TO_SIGN > day))
     is_settled = (stage >= pl.col("last_stage")) | (stage == STAGES.index(VETOED))
     is_dead = ~is_settled & (pl.col("killed") | (ended.is_not_null() & ~awaits_signature))
     return pl.when(is_dead).then(pl.lit(DEAD)).otherwise(stage.replace_strict(dict(enumerate(STAGES))))
@@ -163,7 +170,8 @@ def status_on(corpus: Corpus, day: dt.date, steps: pl.DataFrame | None = None) -
     """
     steps = (read_steps(corpus) if steps is None else steps).filter(pl.col("date") <= day)
     latest = steps.group_by("bill_id").agg(
-        pl.col("stage", "killed").last(), since=pl.col("date").filter(pl.col("stage") == pl.col("stage").max()).min()
+        pl.col("stage", "killed", "presented").last(),
+        since=pl.col("date").filter(pl.col("stage") == pl.col("stage").max()).min(),
     )
     bills = (
         corpus.bills.filter((pl.col("introduced") <= day).fill_null(True))

@@ -1,5 +1,6 @@
 """What was known of a bill at the end of a day, as named numbers."""
 
+import datetime as dt
 from typing import Literal
 
 import polars as pl
@@ -36,14 +37,14 @@ TOPICS = {
 }
 
 
-def with_sides(bills: pl.DataFrame, history: History) -> pl.DataFrame:
+def with_sides(bills: pl.DataFrame, history: History, known_by: dt.date) -> pl.DataFrame:
     """Add the sponsor's `party` and `since`, and the parties that lead the bill's chamber and the other one."""
     bills = with_party(bills, history.service, "sponsor_id", "introduced")
     for name, is_own in (("leader", True), ("other_leader", False)):
         leaders = history.majorities.select(
             "legislature", "term", "date", pl.col("party").alias(name), senate=pl.col("senate") == is_own
         )
-        bills = _with_leader(bills, leaders, name)
+        bills = _with_leader(bills, leaders, name, known_by)
     leads = pl.col("party") == pl.col("leader")
     return bills.with_columns(
         majority=leads,
@@ -55,18 +56,21 @@ def with_sides(bills: pl.DataFrame, history: History) -> pl.DataFrame:
     )
 
 
-def _with_leader(bills: pl.DataFrame, leaders: pl.DataFrame, name: str) -> pl.DataFrame:
-    """Before a session's first roll call, take the seats as they were at it, which the election had settled."""
-    choices: tuple[tuple[str, Literal["backward", "forward"]], ...] = (
-        ("term", "backward"),
-        ("term", "forward"),
-        ("legislature", "backward"),
+def _with_leader(bills: pl.DataFrame, leaders: pl.DataFrame, name: str, known_by: dt.date) -> pl.DataFrame:
+    """A bill filed before its session's first roll call takes the seats as they were at it, if that was by `known_by`.
+
+    Until then the record shows only who led the session before.
+    """
+    choices: tuple[tuple[pl.DataFrame, str, Literal["backward", "forward"]], ...] = (
+        (leaders, "term", "backward"),
+        (leaders.filter(pl.col("date") <= known_by), "term", "forward"),
+        (leaders, "legislature", "backward"),
     )
     found = [
         bills.select("introduced", "senate", within).join_asof(
-            leaders, left_on="introduced", right_on="date", by=["senate", within], strategy=way, check_sortedness=False
+            table, left_on="introduced", right_on="date", by=["senate", within], strategy=way, check_sortedness=False
         )[name]
-        for within, way in choices
+        for table, within, way in choices
     ]
     return bills.with_columns(pl.coalesce(found).alias(name))
 
@@ -119,7 +123,7 @@ def _progress(steps: pl.DataFrame) -> pl.DataFrame:
     happened |= {"reports": step == "reported", "defeats": step == "failed", "actions": step.is_not_null()}
     leg = ("bill_id", pl.col("stage").clip(STAGES.index(OUT_OF_COMMITTEE)))
     return steps.with_columns(**happened).select(
-        *("bill_id", "date", "stage", "killed"),
+        *("bill_id", "date", "stage", "killed", "presented"),
         pl.col(*happened).cast(pl.Int32).cum_sum().over(leg),
         last_action="date",
         last_wording="text",

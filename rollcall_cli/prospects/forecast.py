@@ -11,7 +11,7 @@ import polars as pl
 
 from rollcall_cli.data.corpus import Corpus
 from rollcall_cli.data.sessions import Session
-from rollcall_cli.data.status import DEAD, LAW, PASSED_ONE, STAGES, VETOED, status_of
+from rollcall_cli.data.status import DEAD, LAW, PASSED_BOTH, PASSED_ONE, STAGES, TIME_TO_SIGN, VETOED, status_of
 from rollcall_cli.progress import SILENT, Reporter
 from rollcall_cli.prospects import lessons
 from rollcall_cli.prospects.features import with_features, with_progress, with_sides
@@ -24,12 +24,10 @@ if TYPE_CHECKING:
 
 NO_HISTORIES = "the corpus has no bill histories (dated actions) to learn from"
 _NO_ACTIONS = "the bill's record has no actions"
-_NO_SESSION = "the corpus has no earlier session that has ended, so there is nothing to learn from"
-_TRIMMED = (
-    "the earlier sessions' records leave out the bills that never came to a vote, or their actions, "
-    "and learning from those would give the answer away"
-)
-_NO_KIND = "the earlier sessions' records have no whole list of this type of measure to learn from"
+_CUT_SHORT = "the bill's record stops before it was signed or vetoed"
+_NO_SESSION = "the corpus has no earlier session to learn from"
+_TRIMMED = "the corpus lacks the histories of bills that got no vote"
+_NO_KIND = "the corpus has too few earlier measures of this type to learn from"
 _NO_RECORD = "the corpus has no record of this bill, or of its chamber's bills, from before that day"
 # A record that stops longer than this before a session was due to end may have been saved while it sat.
 _EARLY_ADJOURNMENT = dt.timedelta(days=21)
@@ -110,7 +108,11 @@ class Prospects:
         )
         rows = with_progress(rows.with_columns(day=dt.date.max), self.history)
         stopped = pl.when("killed").then("last_action").when(pl.col("stage").is_not_null()).then("ended")
-        settled = {name: pl.coalesce(name, stopped) for name in ("chamber", "law")}
+        is_on_the_desk = pl.col("presented") & (pl.col("stage") == STAGES.index(PASSED_BOTH))
+        settled = {
+            "chamber": pl.coalesce("chamber", stopped),
+            "law": pl.coalesce("law", pl.when(~is_on_the_desk).then(stopped)),
+        }
         return rows.select(
             "bill_id",
             **{name: pl.when(day.is_not_null()).then(pl.col(name).is_not_null()) for name, day in settled.items()},
@@ -151,7 +153,7 @@ class Prospects:
         signed = history.cosponsors.filter(pl.col("bill_id") == (draft.bill_id or ""), pl.col("joined") <= day)
         added = sorted(set(draft.cosponsors) - set(signed["member_id"]))
         signers = pl.DataFrame({"member_id": added}, {"member_id": pl.String}).with_columns(day=day)
-        leader = with_sides(row, history)["leader"][0]
+        leader = with_sides(row, history, day)["leader"][0]
         leads = with_party(signers, history.service, "member_id", "day")["party"].eq_missing(leader)
         return row.with_columns(majority_signers=leads.sum(), minority_signers=(~leads).sum())
 
@@ -159,10 +161,13 @@ class Prospects:
         rows = self._with_status(rows.with_row_index("place"))
         stage, status = pl.col("stage"), pl.col("status")
         no_actions = NO_HISTORIES if self.history.steps.is_empty() else _NO_ACTIONS
+        is_cut_short = (status == PASSED_BOTH) & pl.col("is_bill")
         parts = [
             rows.filter(pl.col("pending").is_null()).with_columns(no_prospects=pl.lit(no_actions)),
             rows.filter(~pl.col("pending")).with_columns(
-                p_chamber=stage >= STAGES.index(PASSED_ONE), p_law=status == LAW
+                p_chamber=stage >= STAGES.index(PASSED_ONE),
+                p_law=pl.when(~is_cut_short).then(status == LAW),
+                no_prospects=pl.when(is_cut_short).then(pl.lit(_CUT_SHORT)),
             ),
         ]
         for (legislature, day), alike in rows.filter("pending").group_by("legislature", "horizon"):
@@ -189,6 +194,7 @@ class Prospects:
         status, stage = pl.col("status"), pl.col("stage")
         is_over = (status == DEAD) | (stage >= pl.col("last_stage"))
         is_over |= (status == VETOED) & pl.col("ended").is_not_null()
+        is_over |= (status == PASSED_BOTH) & (pl.col("ended") + TIME_TO_SIGN <= pl.col("day")).fill_null(False)
         is_open = pl.col("ended").is_null() | pl.col("bill_id").is_null()
         return (
             with_progress(rows, self.history)
@@ -212,14 +218,20 @@ class Prospects:
         refused, rows = rows.filter(~is_known).with_columns(no_prospects=reason), rows.filter(is_known)
         if rows.is_empty():
             return [refused]
-        bills = with_sides(bills.join(trimmed, on="bill_id", how="anti", maintain_order="left"), self.history)
+        bills = bills.join(trimmed, on="bill_id", how="anti", maintain_order="left")
         model = self._model(learned_from, bills, horizon)
-        rows = with_sides(rows, self.history).sort("day", maintain_order=True)
-        rows = model.predict(with_features(rows, bills, self.history))
+        rows = rows.with_columns(control_since=self.history.control_since(horizon.legislature, rows["day"]))
+        rows = pl.concat(
+            model.predict(self._features(part, bills, since)) for (since,), part in rows.group_by("control_since")
+        )
         if with_reasons:
             explained = [explain(row, model) for row in rows.iter_slices(1)]
             rows = rows.hstack(pl.DataFrame(explained, {name: SCHEMA[name] for name in ("bills_like_it", "reasons")}))
         return [refused, rows]
+
+    def _features(self, rows: pl.DataFrame, bills: pl.DataFrame, known_by: dt.date) -> pl.DataFrame:
+        rows = with_sides(rows, self.history, known_by).sort("day", maintain_order=True)
+        return with_features(rows, with_sides(bills, self.history, known_by), self.history)
 
     def _model(self, finished: pl.DataFrame, bills: pl.DataFrame, horizon: lessons.Horizon) -> "Model":
         from rollcall_cli.prospects.model import VERSION, Model  # XGBoost is slow to load, and a dead bill needs none.
@@ -227,8 +239,9 @@ class Prospects:
         if horizon not in self._models:
             key = [VERSION, self._corpus_id, horizon.legislature, str(horizon.day)]
             if not (entry := self._cache.get(key)):
-                self._reporter.note(f"Learning how far bills get from the {finished.height:,} of earlier sessions…")
-                entry = Model.fit(with_sides(finished, self.history), bills, self.history, horizon).to_entry()
+                self._reporter.note(f"Learning how far bills get, from {finished.height:,} in earlier sessions…")
+                finished, bills = (with_sides(table, self.history, horizon.day) for table in (finished, bills))
+                entry = Model.fit(finished, bills, self.history, horizon).to_entry()
                 self._cache.put(key, entry)
             self._models[horizon] = Model.from_entry(entry)
         return self._models[horizon]

@@ -70,6 +70,13 @@ class History:
         """legislature, term, senate, date and party: who led each chamber from that day on."""
         return _majorities(self._voting, self._sessions)
 
+    def control_since(self, legislature: str, days: pl.Series) -> pl.Series:
+        """For each day, return the last one by then on which a roll call showed a new majority in either chamber."""
+        party = pl.col("party")
+        changes = self.majorities.filter(legislature=legislature).filter(party.ne_missing(party.shift().over("senate")))
+        known = pl.Series([dt.date.min, *changes["date"]])
+        return known.gather(known.search_sorted(days, side="right") - 1)
+
     @cached_property
     def tallies(self) -> pl.DataFrame:
         """bill_id, date and `against`: the share of the votes that opposed the bill, at each roll call on it."""

@@ -19,7 +19,7 @@ from rollcall_cli.prospects.track_records import RECORDS
 from rollcall_cli.prospects.wording import SCORES, Wording
 
 # Raise this when the same records would give another model.
-VERSION = 3
+VERSION = 4
 
 _STAGE = pl.col("stage")
 _REPORTED, _PASSED, _VETOED = map(STAGES.index, (OUT_OF_COMMITTEE, PASSED_ONE, VETOED))

@@ -21,6 +21,8 @@ _AMPLE_DAYS = 200
 _LOW_NUMBER = 30
 _PACKAGE, _FLOOD = 3, 40  # bills filed on one day
 _LONG_SERVICE_YEARS = 6
+_RECENT_DAYS = 10  # A shorter wait is no sign of stalling, and a longer one is no sign of moving.
+_FEW_AGAINST = 0.15
 _QUOTED_CHARACTERS = 90
 _ALIKE_AT_STAGE = (
     "",
@@ -36,6 +38,9 @@ def explain(predicted: pl.DataFrame, model: "Model") -> Row:
     row, parts = predicted.row(0, named=True), model.contributions(predicted)
     effects = {topic: sum(parts.get(name, 0.0) for name in names) for topic, names in TOPICS.items()}
     effects["wording"] = sum(part for name, part in parts.items() if name.startswith("wording_"))
+    # The sponsor's two track records would read as the same reason twice.
+    if effects["sponsor"] * effects["sponsor_in_committee"] > 0:
+        del effects[min("sponsor", "sponsor_in_committee", key=lambda topic: abs(effects[topic]))]
     reasons: list[Row] = []
     for topic, effect in sorted(effects.items(), key=lambda item: -abs(item[1])):
         if not effect or (len(reasons) >= _ALWAYS_GIVEN and abs(effect) < _NOTABLE):
@@ -87,13 +92,14 @@ def _fact(topic: str, row: Row, raises: bool) -> str | None:
         return "The session is usually over by now"
     if topic == "idle" and row["age"] and row["days_idle"] is not None:
         return _idleness(row, raises)
+    if topic == "progress" and row["defeats"] and not raises:
+        return "It has lost a vote on the floor"
     if topic == "progress" and row["last_wording"] and (row["age"] or row["stage"]):
         wording = row["last_wording"].rstrip(".")
         lead = "Its last action was" if raises else "Its record goes no further than"
         return f'{lead} "{wording[:_QUOTED_CHARACTERS]}{"…" * (len(wording) > _QUOTED_CHARACTERS)}"'
     if topic == "vote" and row["against"] is not None:
-        share = f"{row['against']:.0%} of those voting" if row["against"] else "Nobody"
-        return f"{share} opposed it at its last roll call"
+        return _opposition(row["against"], raises)
     if topic == "same_day" and raises and (row["same_day_sponsor_id"] or 0) >= _PACKAGE:
         return f"It is one of a package of {row['same_day_sponsor_id']} that its sponsor filed together"
     if topic == "same_day" and not raises and (row["same_day_senate"] or 0) >= _FLOOD:
@@ -117,9 +123,19 @@ def _side(row: Row, raises: bool) -> str | None:
     return f"Its sponsor is in the {'majority' if raises else 'minority'}" if row["majority"] == raises else None
 
 
-def _idleness(row: Row, raises: bool) -> str:
+def _opposition(against: float, raises: bool) -> str | None:
+    if (against < _FEW_AGAINST) != raises:
+        return None
+    share = f"{'Only ' * raises}{against:.0%} of those voting" if against else "Nobody"
+    return f"{share} opposed it at its last roll call"
+
+
+def _idleness(row: Row, raises: bool) -> str | None:
     if not raises:
-        return f"It has got no further for {_count(row['days_in_stage'], 'day')}" if row["days_in_stage"] else ""
+        is_stalled = row["days_in_stage"] > _RECENT_DAYS
+        return f"It has got no further for {row['days_in_stage']} days" if is_stalled else None
+    if row["days_idle"] > _RECENT_DAYS:
+        return None
     return f"Its last action was {_count(row['days_idle'], 'day')} ago" if row["days_idle"] else "It has just moved"
 
 

@@ -18,6 +18,9 @@ _PENALTY = 1.0
 _FOLDS = 3
 # Phrases such as "code of" carry weight, and tell a reader nothing.
 _WORTH_QUOTING = r"^\w{4,}( \w{4,})?$"
+_FILLER = (
+    r"\b(amends?|certain|concerning|from|into|other|purposes|regarding|relat\w+|secs|that|this|under|until|upon|with)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,8 @@ class Wording:
         """Return the phrase of a title that does most to raise, or to lower, one of SCORES."""
         pull = pl.col(score) * pl.col("rarity") * (1 if raises else -1)
         found = _phrases(pl.DataFrame({"wording": [wording]})).join(self.phrases, on="phrase")
-        found = found.filter(pull > 0, pl.col("phrase").str.contains(_WORTH_QUOTING))
+        text = pl.col("phrase").str
+        found = found.filter(pull > 0, text.contains(_WORTH_QUOTING), ~text.contains(_FILLER))
         return found.sort(pull, "phrase")["phrase"].last()  # type: ignore[return-value]
 
 

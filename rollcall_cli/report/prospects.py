@@ -6,10 +6,11 @@ from typing import Any
 Prospect = Mapping[str, Any]  # This is a row of `prospects.forecast.SCHEMA`.
 
 _ROUNDS_TO_NONE, _SHOWN_IN_TENTHS, _ROUNDS_TO_ALL = 0.001, 0.0095, 0.995
+_UNLIKELY = 0.35
 # A bill whose chance of passing its chamber is below each of these is described so. Leaders seldom hold a vote that
 # they would lose, so that chance is nearly the chance of a vote.
 _GETS_A_VOTE = (
-    (0.35, "is unlikely to get a vote"),
+    (_UNLIKELY, "is unlikely to get a vote"),
     (0.65, "may or may not get a vote"),
     (1, "is likely to get a vote"),
 )
@@ -28,9 +29,9 @@ def odds(probability: float | None) -> str:
 
 def prospect_lines(prospect: Prospect) -> list[str]:
     """Return a sentence for the status and chances, one for the usual rates, and one for each reason."""
-    status = f"Status on {prospect['as_of']}: {prospect['status']}." if prospect["status"] else ""
     if prospect["no_prospects"]:
-        return [f"{status} No prospects are given, because {prospect['no_prospects']}.".strip()]
+        return [f"No prospects: {prospect['no_prospects']}."]
+    status = f"Status on {prospect['as_of']}: {prospect['status']}." if prospect["status"] else ""
     if not prospect["pending"]:
         return [status]
     open_questions = {"chamber": "to pass the chamber it began in"} if prospect["p_chamber"] < 1 else {}
@@ -47,8 +48,8 @@ def prospect_lines(prospect: Prospect) -> list[str]:
     ]
 
 
-def headline_lead(prospect: Prospect | None, bill: str, *, is_taken_up: bool) -> str | None:
-    """Say how far a pending bill will get. A bill that the leaders have taken up is not said to lack a vote."""
+def headline_lead(prospect: Prospect | None, bill: str, assumes_because: str | None) -> str | None:
+    """Say how far a pending bill will get, and whether the schedule or its record shows it to have been taken up."""
     if not prospect or not prospect["pending"] or prospect["p_chamber"] is None:
         return None
     law = None if prospect["resolution"] else odds(prospect["p_law"])
@@ -58,4 +59,8 @@ def headline_lead(prospect: Prospect | None, bill: str, *, is_taken_up: bool) ->
     chances = f"its chance to get through its own chamber this session is {odds(prospect['p_chamber'])}"
     chances += f", and to become law {law}." if law else "."
     outlook = next(words for below, words in _GETS_A_VOTE if prospect["p_chamber"] < below)
-    return f"{bill} {'has been taken up' if is_taken_up else outlook}: {chances}"
+    if assumes_because == "record" and prospect["p_chamber_from_record"] < _UNLIKELY:
+        outlook = "was taken up, but is now unlikely to get a vote"
+    elif assumes_because in ("schedule", "record"):
+        outlook = "has been taken up"
+    return f"{bill} {outlook}: {chances}"

@@ -70,10 +70,9 @@ def headline(count: Count) -> str:
         sentence += f" The model is {count['model']['name']}."
     if closed:
         return f"{closed} Put to a vote, {sentence}"
-    if subject == bill and not count["committee"]:
-        is_taken_up = count.get("assumes_because") in ("schedule", "record")
-        if lead := headline_lead(count.get("prospects"), bill, is_taken_up=is_taken_up):
-            sentence = f"{lead} If it comes to a vote in the {_room(count)}, it{sentence.removeprefix(bill)}"
+    lead = headline_lead(count.get("prospects"), bill, count.get("assumes_because"))
+    if lead and subject == bill and not count["committee"]:
+        sentence = f"{lead} If it comes to a vote in the {_room(count)}, it{sentence.removeprefix(bill)}"
     return sentence if subject == count["bill_id"] else sentence[0].upper() + sentence[1:]
 
 

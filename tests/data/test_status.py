@@ -74,7 +74,23 @@ def test_a_bill_dies_with_its_congress_and_an_adopted_resolution_does_not():
     settled = {"hr3-115": None, "hres1-115": "passed one chamber"}
     assert statuses(corpus, "2019-01-02") == {"hr1-115": "introduced", "hr2-115": "passed both", **settled}
     assert statuses(corpus, "2019-01-03") == {"hr1-115": "dead", "hr2-115": "passed both", **settled}
-    assert statuses(corpus, "2019-06-01") == {"hr1-115": "dead", "hr2-115": "dead", **settled}
+    assert statuses(corpus, "2019-06-01") == {"hr1-115": "dead", "hr2-115": "passed both", **settled}
+
+
+def test_a_bill_that_passed_both_but_was_never_sent_to_be_signed_dies():
+    history = ["2017-01-10 Passed House.", "2017-02-01 Received in the Senate.", "2017-03-01 Passed Senate."]
+    assert statuses(corpus_of({"hr1-115": history}), "2019-06-01") == {"hr1-115": "dead"}
+
+
+def test_a_concurrent_resolution_is_followed_through_both_chambers():
+    corpus = corpus_of(
+        {
+            "hcr1-zz2015": ["2015-01-14 Adopted And Transmitted", "2015-01-15 Referred To Committee On Finance"],
+            "scr1-zz2015": ["2015-01-14 Adopted", "2015-01-14 Received In House", "2015-01-15 Adopted And Returned"],
+            "sr1-zz2015": ["2015-01-14 Adopted As Amended"],
+        }
+    )
+    assert list(statuses(corpus, "2015-02-01").values()) == ["passed one chamber", "passed both", "passed one chamber"]
 
 
 @pytest.mark.parametrize(("earlier_ended", "in_august"), [("2021-05-10", "dead"), ("2022-05-10", "introduced")])

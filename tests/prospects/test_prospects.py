@@ -1,6 +1,7 @@
 """`bills` and `backtest --fates`: what they say of how far bills get, and what they may know."""
 
 import datetime as dt
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +12,7 @@ import statehouse
 from rollcall_cli.evaluation.fate_scores import score_chances
 from rollcall_cli.progress import SILENT
 from rollcall_cli.prospects.forecast import Prospects
+from rollcall_cli.report.prospects import headline_lead, prospect_lines
 from rollcall_cli.stages.common.prospects import load_prospects
 from rollcall_cli.workspace.workspace import Workspace
 
@@ -113,6 +115,45 @@ def test_nothing_after_the_day_changes_a_forecast(house, tmp_path, day):
     assert before.equals(Prospects(scrambled, tmp_path, "scrambled").of_bills(asked, with_reasons=True))
 
 
+def test_a_change_of_majority_is_not_known_before_the_sessions_first_roll_call(house, tmp_path):
+    corpus, opens = load_prospects(Workspace(house.workspace), SILENT).corpus, dt.date(2023, 1, 25)
+    kept = replace(corpus, rollcalls=corpus.rollcalls.filter((pl.col("term") < "2023") | (pl.col("date") >= opens)))
+    seats = corpus.terms.filter(member_id="m9").tail(1).drop("member_id").with_columns(start=opens, end=opens)
+    newcomers = pl.LazyFrame({"member_id": ["n1", "n2", "n3"]}).join(seats, how="cross")
+    newcomers = newcomers.with_columns(end=dt.date(2023, 12, 31)).select(corpus.terms.collect_schema().names())
+    flipped = replace(kept, terms=pl.concat([corpus.terms, newcomers]))
+    for day, is_same in ((dt.date(2023, 1, 20), True), (dt.date(2023, 2, 20), False)):
+        asked = corpus.bills.filter(term="2023").select("bill_id", day=day).collect()
+        first, second = (Prospects(each, tmp_path, "").of_bills(asked) for each in (kept, flipped))
+        assert first.equals(second) == is_same
+
+
+def test_a_bill_whose_record_stops_on_the_governors_desk_is_not_called_dead(house, record):
+    stopped = reached(record, statehouse.PATH[3]).pop()
+    prospects = load_prospects(Workspace(house.workspace), SILENT)
+    actions = prospects.corpus.actions.filter((pl.col("bill_id") != stopped) | (pl.col("text") != statehouse.PATH[3]))
+    prospects = Prospects(replace(prospects.corpus, actions=actions), house.workspace, "")
+    bill = prospects.of_bills(pl.DataFrame({"bill_id": stopped, "day": dt.date(2025, 1, 1)})).row(0, named=True)
+    assert (bill["status"], bill["pending"], bill["p_chamber"], bill["p_law"]) == ("passed both", False, 1, None)
+    assert prospect_lines(bill) == ["No prospects: the bill's record stops before it was signed or vetoed."]
+    assert prospects.outcomes().filter(bill_id=stopped)["law"].item() is None
+
+
+def test_a_reason_never_points_against_its_own_fact(house):
+    for bill in moving(house, dt.date(2023, 2, 20)).values():
+        for reason in bill["reasons"] or []:
+            if waited := re.search(r"no further for (\d+)", reason["text"]):
+                assert int(waited[1]) > 10
+            if "opposed it" in reason["text"]:
+                assert reason["text"].startswith(("Only", "Nobody")) == (reason["effect"] == "raises")
+
+
+def test_a_bill_that_stalled_on_the_floor_is_not_announced_as_taken_up():
+    stalled = {"pending": True, "resolution": False, "p_chamber": 0.04, "p_chamber_from_record": 0.04, "p_law": 0.01}
+    assert headline_lead(stalled, "HB 1", "record").startswith("HB 1 was taken up, but is now unlikely to get a vote")
+    assert headline_lead(stalled, "HB 1", "schedule").startswith("HB 1 has been taken up")
+
+
 def test_words_that_a_state_adds_to_a_title_in_committee_are_not_read(house, tmp_path):
     honest = load_prospects(Workspace(house.workspace), SILENT)
     passed = honest.history.bills.drop_nulls("chamber")["bill_id"].implode()
@@ -130,8 +171,10 @@ def test_records_that_keep_only_the_voted_bills_are_not_learned_from(cli, record
     tables = record | {name: record[name].join(voted, on="bill_id", how="semi") for name in trimmed}
     statehouse.ingest(cli, tables, tmp_path / "data")
     pending = [bill for bill in moving(cli).values() if bill["pending"]]
-    assert pending and all(bill["p_law"] is None and "give the answer away" in bill["no_prospects"] for bill in pending)
-    assert "give the answer away" in cli.error("backtest", "--fates", tmp_path / "fates.csv", "--first-year", 2023)
+    assert pending and all(
+        bill["p_law"] is None and "bills that got no vote" in bill["no_prospects"] for bill in pending
+    )
+    assert "bills that got no vote" in cli.error("backtest", "--fates", tmp_path / "fates.csv", "--first-year", 2023)
     assert not (tmp_path / "fates.csv").exists()
 
 
