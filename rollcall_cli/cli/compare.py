@@ -68,11 +68,8 @@ def show(summary: Summary) -> None:
     )
     render.table(
         "The votes that account for most of it",
-        ("Roll call", "Date", "Subject", *headings),
-        [
-            (row["rollcall_id"], row["date"], render.shorten(row["subject"], 45), *(row[key] for key in counts))
-            for row in summary["rollcalls"]
-        ],
+        ("Roll call", "Date", "Bill", "Motion", *headings),
+        [[row[key] for key in ("rollcall_id", "date", "bill_id", "motion", *counts)] for row in summary["rollcalls"]],
     )
 
 

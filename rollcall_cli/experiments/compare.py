@@ -31,7 +31,8 @@ def compare_runs(a: Run, b: Run, top: int, reporter: Reporter) -> tuple[dict[str
     hits = of_a.select(*KEYS, right_a=_is_right(of_a), right_b=_is_right(of_b))
     a_leads = differences["accuracy"]["mean"] >= 0
     members = _account(hits, a.corpus.members.select("member_id", "name", "party", "state"), a_leads)
-    rollcalls = _account(hits, a.corpus.rollcalls.select("rollcall_id", "date", "motion", "subject"), a_leads)
+    votes = a.corpus.rollcalls.select("rollcall_id", "date", "bill_id", "motion", "subject")
+    rollcalls = _account(hits, votes, a_leads)
 
     baselines = {"always-yea": (of_a["actual"] == YEA).mean()}
     if (scored := next((table for table in recorded if table is not None), None)) is not None:
