@@ -73,9 +73,9 @@ def in_sequence() -> pl.Expr:
 
 
 def _strays(table: pl.DataFrame) -> pl.DataFrame:
-    """Return the sitting days that lie, a few together, more than a year from the chamber's others."""
+    """Return the sitting days that lie, a few together, a year or more from the chamber's others."""
     days = table.group_by("chamber", "date").agg(pl.col("in_term").any()).sort("chamber", "date")
-    days = days.with_columns(run=(_DATE.diff() > _YEAR).fill_null(False).cum_sum().over("chamber"))
+    days = days.with_columns(run=(_DATE.diff() >= _YEAR).fill_null(False).cum_sum().over("chamber"))
     days = days.with_columns(length=pl.len().over("chamber", "run"))
     length = pl.col("length")
     is_short = (length <= _MOST_STRAY_DAYS) & (length * _TIMES_LONGER <= length.max().over("chamber"))

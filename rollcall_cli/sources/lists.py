@@ -26,7 +26,13 @@ class TypedList:
 
 
 def read_list(
-    source: Path | pl.DataFrame, wanted: str, *, needs: str, also: Mapping[str, str] | None = None, name: str = ""
+    source: Path | pl.DataFrame,
+    wanted: str,
+    *,
+    needs: str,
+    also: Mapping[str, str] | None = None,
+    name: str = "",
+    encoding: str | None = None,
 ) -> TypedList:
     """Read the `wanted` columns, found by their common names or by those in `also`, from every sheet that fits.
 
@@ -44,7 +50,7 @@ def read_list(
         if isinstance(source, pl.DataFrame):
             yield name, frame_as_table(source, name)
         else:
-            yield from (table for file in Unpacker().unpack(source) for table in tables_in(file, fits))
+            yield from (table for file in Unpacker().unpack(source) for table in tables_in(file, fits, encoding))
 
     name = name or ("The table" if isinstance(source, pl.DataFrame) else str(source))
     result, unfit = TypedList([], set(), []), []

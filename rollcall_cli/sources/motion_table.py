@@ -30,7 +30,7 @@ class _Reading(NamedTuple):
 def read_motions(collector: Collector) -> None:
     """Apply `--motions`, and list the commonest wordings. Those of Congress are fixed, so they are not listed."""
     path, report = collector.options.motions, collector.report
-    readings = _read_table(Path(path), report) if path else []
+    readings = _read_table(Path(path), collector.options.encoding, report) if path else []
     patterns = [(_pattern(reading.wording), reading) for reading in readings]
     by_wording: dict[str, list[RollCall]] = defaultdict(list)
     for rollcall in collector.rollcalls:
@@ -83,10 +83,10 @@ def _apply(reading: _Reading, rollcall: RollCall) -> None:
     rollcall.threshold_base = reading.base or rollcall.threshold_base
 
 
-def _read_table(path: Path, report: IngestReport) -> list[_Reading]:
+def _read_table(path: Path, encoding: str | None, report: IngestReport) -> list[_Reading]:
     """The rows, those without a star first."""
     wanted = "wording motion threshold threshold_base"
-    table = read_list(path, wanted, needs="wording motion|threshold|threshold_base", also=_ALSO)
+    table = read_list(path, wanted, needs="wording motion|threshold|threshold_base", also=_ALSO, encoding=encoding)
     report.skip("parts of --motions", *table.notes)
     readings: dict[str, _Reading] = {}
     for row in table.rows:

@@ -71,6 +71,10 @@ def test_a_file_cut_within_its_last_cell_is_refused():
             "name,party,HB 1,HB 2\nAl,Red,yes,no\nBo,Blue,no,no\n",
             "name,party,HB 1,HB 3\nAl,Red,no,no\nBo,Blue,yes,no\n",
         ),
+        tuple(
+            f"date,title,name,vote\n2024-01-01,Roads,Al,{one}\n2024-01-01,Roads,Bo,{other}\n"
+            for one, other in (("yes", "no"), ("no", "yes"))
+        ),
         (ONE_VOTE, "Name,Party,Vote\nAnn Alder,Red,No\nBo Birch,Blue,Yes\n"),
         (
             "date,bill,motion,name,vote\n2024-01-01,HB1,Amendment 1,Al,yes\n",
@@ -193,3 +197,27 @@ def test_a_side_under_an_unknown_name_is_asked_about():
 def test_an_index_finds_its_files_by_folder_or_by_several_numbers(names, index):
     result = read(dict.fromkeys(names.split(), ONE_VOTE) | {"index.csv": index})
     assert list(dates(result).values()) == ["2023-01-01", "2024-01-02"]
+
+
+def test_namesakes_in_two_districts_stay_two_when_one_is_absent():
+    rows = ("1,Al Ash,4,Red,yes", "1,Al Ash,9,Blue,absent")
+    result = read({"a.csv": ballots(*rows, header="rollcall_id,name,district,party,vote")})
+    assert result.choices("1") == {"Al Ash (4)": "yea", "Al Ash (9)": "absent"}
+
+
+@pytest.mark.parametrize("first", ["Za", "Proti", "Abstain"])
+def test_a_first_ballot_in_unknown_words_is_never_lost(first):
+    files, codes = {"a.csv": f"Al;Red;{first}\nBo;Blue;Proti\nCy;Blue;Za\nDi;Green;Za\n"}, "yea=za;nay=proti"
+    with pytest.raises(RollcallError, match="no header row"):
+        read(files, columns=f"rollcall_id=file;name=al;choice={first}", codes=codes)
+    assert len(read(files, columns="rollcall_id=file;name=column_1;choice=column_3", codes=codes).choices("a")) == 4
+
+
+def test_minutes_keep_their_ids():
+    result = read({"a.csv": "id,date,ayes,noes\n7,2024-01-01,Al Ash,Bo Birch\n8,2024-01-01,Bo Birch,Al Ash\n"})
+    assert result.choices("8") == {"Al Ash": "nay", "Bo Birch": "yea"}
+
+
+def test_the_last_vote_of_a_day_with_next_years_date_is_reported():
+    rows = (f"{n},{2024 + (n == 9)}-03-1{min(n, 8)},Al,Red,yes" for n in range(1, 10))
+    assert read({"a.csv": ballots(*rows)}).tally("warnings", "year looks wrong")["examples"] == ["9 (2025-03-18)"]

@@ -35,7 +35,10 @@ _BALLOT_KEYS = ("vote", "option", "position", "choice", "vote_cast", "vote_posit
 # What `id` and `name` mean depends on the object that has them.
 _VOTE_KEYS = {"name": "title"} | dict.fromkeys(("id", "vote_id", "roll_call_id", "division_id"), "rollcall_id")
 _MEMBER_KEYS = {"id": "member_id", "title": "member_title", "number": "member_number"}
-_NO_SIDE = ("tags", "topics", "subjects", "keywords", "sponsors", "cosponsors", "sources", "links", "documents")
+# A list with such a name is passed on as ballots, so that its meaning is asked about.
+_MAY_BE_SIDE = re.compile(
+    r"(?i)dissent|oppos|against|contra(?!ct)|reject|objector|supporters|favou?r|assent|agree[sd]?$"
+)
 
 
 def decode(data: bytes) -> list[Any]:
@@ -132,11 +135,7 @@ def _by_side(holder: Object, report: IngestReport, *, is_part: bool = False) -> 
     voted = [member for key, choice in choices.items() if choice in ("yea", "nay") for member in lists[key]]
     if not (voted or is_part):
         return []
-    if not {"yea", "nay"} <= set(choices.values()):
-        # A list of others who look like the voters may be the missing side, so its name is asked about.
-        for key in (key for key, choice in choices.items() if not choice and key not in _NO_SIDE):
-            if voted and all(member not in voted and member.keys() == voted[0].keys() for member in lists[key]):
-                choices[key] = "unknown"
+    choices |= {key: "unknown" for key, choice in choices.items() if not choice and _MAY_BE_SIDE.search(key)}
     unread = (key for key in lists if lists[key] and not choices.get(key))
     report.skip("lists beside the ayes and noes that name no way to vote", *unread)
     # A list of those present may be the attendance, which includes everyone who voted.

@@ -78,9 +78,10 @@ class Copies:
         stated = ((getattr(before, name), getattr(after, name)) for name in ("bill_id", "question", "subject"))
         is_reworded = any(one and other and one != other for one, other in stated)
         is_other_motion = before.motion != after.motion and "other" not in (before.motion, after.motion)
-        if is_other_motion and before.rollcall_id == f"{before.bill_id}-{before.date}":  # It had no id of its own.
+        had_no_id = str(before.date) in before.rollcall_id  # so that one was made of its day and its subject
+        if is_other_motion and had_no_id:
             return True
-        if not (is_undated or is_reworded or is_other_motion):
+        if not (is_undated or had_no_id or is_reworded or is_other_motion):
             return False
         were, are = self._votes_on(old), self._votes_on(new)
         both = were.keys() & are.keys()

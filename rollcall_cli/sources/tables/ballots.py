@@ -66,12 +66,11 @@ def votes_twice(ballots: pl.DataFrame, ids: pl.Series) -> pl.Series:
     return ids.is_in(ids.gather(ballots["held"].filter(seats.is_duplicated()).unique()).implode())
 
 
-def together(ballots: pl.DataFrame) -> Together:
+def together(ballots: pl.DataFrame, *, absent_too: bool) -> Together:
     @cache
     def attended() -> pl.Series:
-        # One who changes party may have two rows, each marked absent while the other votes.
-        voted = pl.col("rollcall").filter(pl.col("meaning") != "absent")
-        return ballots.group_by("voter").agg(voted).sort("voter")["rollcall"]
+        held = pl.col("rollcall").filter((pl.col("meaning") != "absent") | absent_too)
+        return ballots.group_by("voter").agg(held).sort("voter")["rollcall"]
 
     def were_together(one: list[Row], other: list[Row]) -> bool:
         first, second = (
@@ -82,22 +81,25 @@ def together(ballots: pl.DataFrame) -> Together:
     return were_together
 
 
-def one_each(ballots: pl.DataFrame, member_ids: list[str], held: list[RollCall], report: IngestReport) -> pl.DataFrame:
+def one_each(ballots: pl.DataFrame, voters: list[Row], held: list[RollCall], report: IngestReport) -> pl.DataFrame:
     """Refuse two different ballots of one member on one roll call, unless they walked through both lobbies."""
     if ballots[FILE].n_unique() > 1:
         places = ballots["rollcall", FILE].unique(maintain_order=True)["rollcall"]
         shared = places.filter(places.is_duplicated()).unique(maintain_order=True)
         what = "roll calls joined from several tables (if ids start again: --columns 'rollcall_id=file+COLUMN')"
         report.warn(what, *(held[place].rollcall_id for place in shared))
+    member_ids = [voter["member_id"] for voter in voters]
     member = pl.Series(member_ids).rank("dense").gather(ballots["voter"])
     seats = ballots["rollcall"].cast(pl.Int64) * (len(member_ids) + 1) + member
     if np.diff(np.sort(seats.to_numpy())).all():
         return ballots
     ballots, is_absent = ballots.with_columns(seat=seats), pl.col("meaning") == "absent"
-    is_other_row = (pl.col("voter").n_unique() > 1) & (pl.col(FILE).n_unique() == 1) & ~is_absent.all()
-    is_filler = ballots.select(is_absent & is_other_row.over("seat")).to_series()
+    # One who changes party may have two rows, each marked absent while the other votes.
+    parties = pl.Series([voter["party"] for voter in voters], dtype=pl.String).gather(ballots["voter"])
+    has_changed = (pl.col("party").n_unique() > 1) & ~is_absent.all()
+    is_filler = ballots.with_columns(party=parties).select(is_absent & has_changed.over("seat")).to_series()
     twice = dict.fromkeys(member_ids[voter] for voter in ballots["voter"].filter(is_filler))
-    report.warn("members listed twice, whose vote in one row counts over an absence in the other", *twice)
+    report.warn("members listed under two parties, whose vote in one counts over an absence in the other", *twice)
     ballots = ballots.filter(~is_filler).with_columns(is_torn=pl.col("meaning").n_unique().over("seat") > 1)
     # Where many vote twice, two roll calls were taken for one.
     is_rare = pl.col("seat").filter("is_torn").n_unique() * 2 < pl.col("seat").n_unique()

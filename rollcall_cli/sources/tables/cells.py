@@ -8,7 +8,7 @@ import polars as pl
 from rollcall_cli.files.cells import MISSING, is_date
 from rollcall_cli.files.headers import Grid, names_in, printable
 from rollcall_cli.sources.column_names import renames
-from rollcall_cli.sources.conventions.choices import choice_of, meaning_of
+from rollcall_cli.sources.conventions.choices import meaning_of
 
 _ROWS_SHOWN, _COLUMNS_SHOWN, _CHARACTERS_SHOWN = 4, 14, 24
 _VALUES_CHECKED = 100
@@ -29,15 +29,20 @@ def is_code(cell: str) -> bool:
     return re.fullmatch(r"-?\d(\.0)?|\D\ufe0f?", cell) is not None
 
 
-def lacks_header(grid: Grid) -> bool:
-    """Whether the row that should name the columns is a record, like the rows under it."""
+def lacks_header(grid: Grid, codes: dict[str, str], stated: set[str]) -> bool:
+    """Whether the row that should name the columns is a record. `stated` are the columns that --columns names."""
     names = names_in(grid.header)
     who = ("member_id", "name", "last_name", "party")
-    if grid.recognised or names.intersection(who) or renames(names, who):
+    in_words = {code: meaning for code, meaning in codes.items() if code[:1].isalpha()}  # Votes may be headed 1, 2, 3.
+    # --columns makes a header of any row, even of one whose `choice` is itself a ballot.
+    is_recognised = grid.recognised and not any(len(name) > 1 and meaning_of(name, in_words) for name in names & stated)
+    if is_recognised or names.intersection(who) or renames(names, who):
         return False
+    if any(cell and f"column_{place}" in stated for place, cell in enumerate(grid.header, 1)):
+        return True
     columns = [(top.strip(), rest) for top, *rest in zip_longest(*grid.top[grid.header_at :]) if top and top.strip()]
-    over_votes = [top for top, rest in columns if any(choice_of(cell or "") for cell in rest)]
-    cast = list(filter(choice_of, over_votes))
+    over_votes = [top for top, rest in columns if any(meaning_of(cell or "", in_words) for cell in rest)]
+    cast = [top for top in over_votes if meaning_of(top, in_words)]
     # Votes may be headed A to Z, so a Y or an N shows nothing unless most columns of votes begin with one.
     if any(len(top) > 1 for top in cast) or 2 * len(cast) > len(over_votes):
         return True
@@ -52,7 +57,8 @@ def lacks_header(grid: Grid) -> bool:
     recurring = sum(top in rest for top, rest in columns)
     # Files that were joined end to end repeat the whole header.
     is_repeated = any(names_in(row) == names for row in grid.top[grid.header_at + 1 :]) and len(names) == len(columns)
-    return 2 * recurring >= len(columns) > 1 and not is_numbering and not is_repeated
+    is_common = any(len(top) > 1 and top.isalpha() and rest.count(top) > 1 for top, rest in columns)
+    return (is_common or 2 * recurring >= len(columns) > 1) and not is_numbering and not is_repeated
 
 
 def lines_above(grid: Grid) -> str:

@@ -72,7 +72,7 @@ class Members:
     def _called(self, name: str) -> list[str]:
         return list({member_id: None for key in spelling_keys(name) for member_id in self._by_name.get(key, ())})
 
-    def identify(self, voters: list[Row], together: Together) -> None:
+    def identify(self, voters: list[Row], together: Together, voted_together: Together) -> None:
         """Give each voter a `member_id`. Names are joined only if they are never on one roll call."""
         aliased = {(spelling_key(name), suffixes(name)): key for name, key in self._collector.aliases.items()}
         by_id: dict[str, list[Row]] = defaultdict(list)
@@ -109,7 +109,9 @@ class Members:
         for member_id, rows in by_id.items():
             for row in rows:
                 row["member_id"] = member_id
-        alone = {name: by_id[name] for name in named if not self._part_namesakes(name, by_id[name], together)}
+        alone = {
+            name: by_id[name] for name in named if not self._part_namesakes(name, by_id[name], together, voted_together)
+        }
         for one, other in _alike(list(alone)):
             if may_be_one(alone[one], alone[other]):
                 what = "pairs of names that may be one member, kept apart (join them with --aliases)"
@@ -143,12 +145,12 @@ class Members:
         exact = [key for key in ids if suffixes(self._names[key] or key) == suffixes(name)]
         return exact or [key for key in ids if key in self._on_record]
 
-    def _part_namesakes(self, name: str, rows: list[Row], together: Together) -> bool:
+    def _part_namesakes(self, name: str, rows: list[Row], together: Together, voted_together: Together) -> bool:
         """A member may change district or party, so those tell two apart only when both vote on one roll call."""
-        for column in ("state", "district", "party"):
+        for column, met in (("state", together), ("district", together), ("party", voted_together)):
             places = sorted({row[column] for row in rows} - {None})
             groups = [[row for row in rows if row[column] == place] for place in places]
-            if any(column == "state" or together(*pair) for pair in combinations(groups, 2)):
+            if any(column == "state" or met(*pair) for pair in combinations(groups, 2)):
                 self._report.warn(f"names that several members have, told apart by {column}", name)
                 for row in (row for group in groups for row in group):
                     row |= {"member_id": f"{name} ({row[column]})", "name": name}

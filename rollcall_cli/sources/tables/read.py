@@ -37,7 +37,7 @@ def read(found: list[Table], collector: Collector) -> None:
     ballots = ballots.with_columns(rollcall=place_of.gather(held_of))
     members = Members(checked(by_kind["members"], "", optional=MEMBER), collector)
     voters = checked(by_kind["voters"], "", optional=MEMBER).with_row_index("_row").to_dicts()
-    members.identify(voters, cast.together(ballots))
+    members.identify(voters, cast.together(ballots, absent_too=True), cast.together(ballots, absent_too=False))
     records = [rollcalls.rollcall(row, members) for row in rows]
     untold = (record.result for record in records if record.result and record.passed is None)
     collector.report.warn("results that say neither passed nor failed, so are not checked", *dict.fromkeys(untold))
@@ -46,7 +46,7 @@ def read(found: list[Table], collector: Collector) -> None:
     if ballots.is_empty():
         collector.report.skip(NO_BALLOTS, *(record.rollcall_id for record in records))
         return
-    ballots = cast.one_each(ballots, [voter["member_id"] for voter in voters], records, collector.report)
+    ballots = cast.one_each(ballots, voters, records, collector.report)
     words, word_of = cast.distinct(ballots, ["choice", "meaning"])
     values = [collector.values.setdefault(word, len(collector.values)) for word in words["choice", "meaning"].rows()]
     mentions = pl.Series([collector.mention(members.describe(voter)) for voter in voters]).gather(ballots["voter"])

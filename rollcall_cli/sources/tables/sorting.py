@@ -60,7 +60,7 @@ def sort_table(grid: Grid, cells: pl.DataFrame, collector: Collector) -> Table:
     """`cells` is the grid's table. The result has no `kind` if nothing settles what it is."""
     stated, codes = parse_columns(collector.options.columns), parse_codes(collector.options.codes)
     shown = preview(grid)
-    if lacks_header(grid):
+    if lacks_header(grid, codes, {name for choices in stated.values() for choice in choices for name in choice}):
         grid = grid.without_header()
         cells = grid.table()
     above = lines_above(grid)

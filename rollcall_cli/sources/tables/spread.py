@@ -22,6 +22,9 @@ def as_ballots(table: Table, sources: Sources) -> Table | None:
         return None
     if has_members and "choice" in sources:
         return None
+    if not has_members and "id" in table.rows and "rollcall_id" not in sources:  # Each row is a roll call.
+        sources = sources | {"rollcall_id": pl.col("id")}
+        table = replace(table, read_as=table.read_as | {"id": "rollcall_id"})
     about = with_full_names(table.rows.select(LINE, **sources).drop("choice", strict=False))
     cells = table.rows.unpivot(ways, index=LINE, variable_name="choice", value_name="cell")
     cells = cells.filter(~pl.col("cell").str.to_lowercase().is_in(_UNMARKED))
