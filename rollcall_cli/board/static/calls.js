@@ -4,7 +4,7 @@ import { api } from "./api.js";
 import { mark } from "./charts.js";
 import { button, h, plural, redraw } from "./dom.js";
 
-const RETRY_MS = 300;
+const PAUSE_MS = 200;
 const FIRST_STEPS = 12;
 
 function named(member, openMember) {
@@ -46,14 +46,14 @@ export function path(campaign, openMember) {
     const found = await api("path", campaign.query).catch((error) => ({ steps: [], note: error.message }));
     if (view !== campaign.view) return;
     // The server gives up a path when something else is asked of it.
-    if (!found) return setTimeout(load, RETRY_MS, view);
+    if (!found) return setTimeout(load, PAUSE_MS, view);
     draw(found);
     element.ariaBusy = false;
   }
 
   campaign.follow((view) => {
     element.ariaBusy = true;
-    load(view);
+    requestAnimationFrame(() => setTimeout(load, PAUSE_MS, view));
   });
   return element;
 }
