@@ -252,8 +252,8 @@ class Unscheduled:
         if len(titles.split()) < _SHORTEST_TITLE:
             titles = ". ".join(filter(None, (titles, asked["summary"]))) or asked["subject"] or ""
         idea = self.earlier_bills.idea_of(titles, asked["bill_id"])
-        sides = [self._group_of(party, row) for party in view.main_parties]
-        return replace(idea, lean=idea.lean * {(0, 1): 1, (1, 0): -1}.get((sides[0], sides[1]), 0))
+        sides = [self._group_of(party, row) for party in view.main_parties][:2]  # There may be fewer than two.
+        return replace(idea, lean=idea.lean * (1 if sides == [0, 1] else -1 if sides == [1, 0] else 0))
 
     def _group_of(self, party: str | None, row: int) -> int:
         """Return the group in which most of a party's members sit, or -1 if it has none."""
