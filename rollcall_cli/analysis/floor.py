@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from rollcall_cli.analysis.lookup.finding import find_term
-from rollcall_cli.analysis.lookup.ranks import ballots_at, titled
+from rollcall_cli.analysis.lookup.ranks import LISTS_ABSENTEES, ballots_at, titled
 from rollcall_cli.analysis.stretch import Stretch
 from rollcall_cli.data.corpus import Corpus
 from rollcall_cli.data.periods import choose_chamber, floor_votes
@@ -68,6 +68,21 @@ def last_party(party: np.ndarray) -> np.ndarray:
     """Return each member's party at the last of these roll calls for which they were seated."""
     latest_first = party[::-1]
     return latest_first[(latest_first >= 0).argmax(axis=0), np.arange(party.shape[1])]
+
+
+def left_off_the_roll(record: Record) -> np.ndarray:
+    """Mark the members missing from each roll between their first and last ballot of the term.
+
+    They missed it, as `rollcall member` reckons too. Congress lists the absent, and leaves off only the Speaker and
+    the delegates.
+    """
+    missed = np.zeros(record.choices.shape, bool)
+    terms = record.rollcalls.with_row_index("row").filter(~LISTS_ABSENTEES).group_by("term").agg("row")
+    for rows in terms["row"].to_list():
+        listed = record.choices[rows] >= 0
+        serving = np.logical_or.accumulate(listed) & np.logical_or.accumulate(listed[::-1])[::-1]
+        missed[rows] = serving & ~listed
+    return missed
 
 
 def _places(values: pl.Series, among: pl.Series) -> np.ndarray:

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from rollcall_cli.analysis.floor import read_record, rollcalls_in
+from rollcall_cli.analysis.floor import left_off_the_roll, read_record, rollcalls_in
 from rollcall_cli.analysis.stretch import Stretch
 from rollcall_cli.data.corpus import Corpus
 from rollcall_cli.data.vocabulary import NAY, NOT_VOTING, YEA
@@ -18,5 +18,6 @@ def vote_matrix(corpus: Corpus, stretch: Stretch) -> pl.DataFrame:
     record = read_record(corpus, rollcalls)
     if clash := set(record.members.columns) & set(rollcalls["rollcall_id"]):
         raise RollcallError(f"The roll call {clash.pop()!r} has the name of another column. Use `export ballots`.")
-    votes = pl.from_numpy(np.ascontiguousarray(record.choices), rollcalls["rollcall_id"].to_list(), orient="col")
+    choices = np.where(left_off_the_roll(record), np.int8(NOT_VOTING), record.choices)
+    votes = pl.from_numpy(np.ascontiguousarray(choices), rollcalls["rollcall_id"].to_list(), orient="col")
     return record.members.hstack(votes.select(pl.all().replace(_CODES)))

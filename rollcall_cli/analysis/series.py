@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from threadpoolctl import threadpool_limits
 
-from rollcall_cli.analysis.floor import describe, last_party, periods_of, read_record
+from rollcall_cli.analysis.floor import describe, last_party, left_off_the_roll, periods_of, read_record
 from rollcall_cli.analysis.lookup import ranks
 from rollcall_cli.analysis.scaling.estimate import count_ballots, scores_by_period
 from rollcall_cli.data.corpus import Corpus
@@ -21,7 +21,7 @@ def series(corpus: Corpus, rollcalls: pl.DataFrame, by: str) -> tuple[dict[str, 
     periods, record = periods_of(rollcalls, by), read_record(corpus, rollcalls)
     with threadpool_limits(1):
         scores = scores_by_period(record, count_ballots(record.choices, list(periods.values()), LOPSIDED, MIN_VOTES))
-    unlisted = _unlisted(record)
+    unlisted = left_off_the_roll(record).sum(axis=1)
     chamber_rows, party_tables = [], []
     for (name, rows), points in zip(periods.items(), scores, strict=True):
         tallies = ranks.party_tallies(ranks.ballots_at(corpus, rollcalls[rows])).cast({"party": pl.String})
@@ -87,18 +87,3 @@ def _distance(record: Record, rows: np.ndarray, points: np.ndarray, parties: lis
     party = last_party(record.party[rows])
     groups = [points[(party == record.parties.index(name)) & ~np.isnan(points)] for name in parties]
     return float(abs(groups[0].mean() - groups[1].mean())) if groups and all(map(len, groups)) else None
-
-
-def _unlisted(record: Record) -> np.ndarray:
-    """Count, for each roll call, the members left off its roll between their first and last ballot of the term.
-
-    They missed it, as `rollcall member` reckons too. Congress lists the absent, and leaves off only the Speaker and
-    the delegates.
-    """
-    counts = np.zeros(record.rollcalls.height, int)
-    terms = record.rollcalls.with_row_index("row").filter(~ranks.LISTS_ABSENTEES).group_by("term").agg("row")
-    for rows in terms["row"].to_list():
-        listed = record.choices[rows] >= 0
-        serving = np.logical_or.accumulate(listed) & np.logical_or.accumulate(listed[::-1])[::-1]
-        counts[rows] = (serving & ~listed).sum(axis=1)
-    return counts

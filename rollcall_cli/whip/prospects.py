@@ -9,6 +9,7 @@ from rollcall_cli.whip.drafting import Upcoming
 
 # A bill that loses one of these votes has failed. One that loses under suspension may come back under a rule.
 _DECISIVE = ("passage", "other")
+_MAY_LOSE = "It is less likely to win its vote than its record suggests"
 
 
 def as_draft(upcoming: Upcoming, chamber: str) -> Draft:
@@ -45,11 +46,11 @@ def _in_line_with_count(prospect: dict[str, Any], count: dict[str, Any]) -> dict
     is_first_chamber = prospect["senate"] == count["chamber"].endswith("senate")
     if is_first_chamber and p_chamber < 1:
         if is_decisive and p_pass < p_chamber:
-            return _moved(prospect, p_pass, p_law * p_pass / p_chamber, "The count gives it no better a chance")
+            return _moved(prospect, p_pass, p_law * p_pass / p_chamber, _MAY_LOSE)
         if is_scheduled and p_pass > p_chamber:
             return _moved(prospect, p_pass, p_law * p_pass / p_chamber, "It is on the floor's schedule")
     elif not is_first_chamber and is_decisive and prospect["status"] not in (PASSED_BOTH, VETOED) and p_pass < p_law:
-        return _moved(prospect, p_chamber, p_pass, "The count gives it no better a chance")
+        return _moved(prospect, p_chamber, p_pass, _MAY_LOSE)
     return prospect
 
 

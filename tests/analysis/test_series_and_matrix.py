@@ -78,6 +78,7 @@ def test_the_matrix_has_pscls_codes(cli, project, tmp_path):
     lines = (tmp_path / "votes.csv").read_text(encoding="utf-8").splitlines()
     assert lines[0] == "member_id,name,party,state,r2020-0,r2020-1,r2020-2,r2020-3,r2021-0,r2021-1"
     assert (lines[1], lines[8]) == ("m00,'=1+1,A,,1,1,1,1,1,1", "m07,Member m07,I,,1,1,,,9,9")
+    assert lines[3] == "m02,Member m02,A,,1,1,1,0,,1"  # Left off a roll while sitting, so absent.
     assert project.table("matrix", start=2021).row(6) == ("m06", "Member m06", "B", None, 0, None)
 
 
