@@ -107,7 +107,7 @@ class Trained(StageResult):
 class Scored:
     """The tables of one or more `evaluate` artifacts."""
 
-    windows: dict[int, Artifact]  # by test year
+    windows: dict[int, Artifact]  # The keys are test years.
 
     def scan(self, name: str) -> pl.LazyFrame:
         import polars as pl
@@ -217,7 +217,7 @@ class Analyzed(Result):
     _tables: Callable[[], dict[str, pl.DataFrame]]
 
     def to_dict(self) -> dict[str, Any]:
-        return json.loads(json.dumps(self.summary, default=str))  # its rows hold dates
+        return json.loads(json.dumps(self.summary, default=str))  # Its rows hold dates.
 
     @cached_property
     def tables(self) -> dict[str, pl.DataFrame]:

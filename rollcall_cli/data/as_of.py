@@ -49,10 +49,11 @@ def build_view(corpus: Corpus, period: Period, seed: int) -> View:
         .select(*KNOWN_OF_ROLLCALL, "selected")
     )
     rollcalls = rollcalls.with_columns(role=_roles(rollcalls, period, seed))
-    with ThreadPoolExecutor(2) as pool:  # each part alone leaves a core idle for much of its time
+    with ThreadPoolExecutor(2) as pool:  # Each part alone leaves a core idle for much of its time.
         agenda = pool.submit(describe, corpus, rollcalls, period)
         bills = pool.submit(bills_introduced, corpus, period)
-        corpus = replace(corpus, ballots=corpus.ballots.drop("raw").collect().lazy())  # read once, not four times
+        # The ballots are read once here, for the several parts that need them.
+        corpus = replace(corpus, ballots=corpus.ballots.drop("raw").collect().lazy())
         view = _seat(corpus, rollcalls, period)
         earlier = held.filter(pl.col("date") < period.train_start)
         careers = pool.submit(summarize_careers, corpus, earlier, view.members)

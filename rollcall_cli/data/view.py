@@ -27,18 +27,20 @@ class View:
     period: Period
     # Each roll call as it was known the day before: the training period first, then the test period.
     agenda: pl.DataFrame
-    members: pl.DataFrame  # those seated in training first, then the newcomers
+    members: pl.DataFrame  # Those seated in training come first, and then the newcomers.
     parties: list[str]
-    party: np.ndarray  # index into `parties`; -1 where not seated
-    side: np.ndarray  # GOVERNING or OPPOSITION; -1 where not seated
-    governing: np.ndarray  # by roll call, the governing party; -1 where none has a majority
-    cosponsored: np.ndarray  # had signed the bill, and not withdrawn, before the day
-    choices: np.ndarray  # training rows only: index into CLASSES; -1 where not seated
+    party: np.ndarray  # Each is an index into `parties`, or -1 where the member is not seated.
+    side: np.ndarray  # Each is GOVERNING or OPPOSITION, or -1 where the member is not seated.
+    governing: np.ndarray  # This is the governing party at each roll call, or -1 where none has a majority.
+    cosponsored: np.ndarray  # This marks who had signed the bill before the day, and had not withdrawn.
+    choices: np.ndarray  # It has training rows only. Each is an index into CLASSES, or -1 where not seated.
     # (bill_id, member_id, date, sponsor) for bills voted on or not. Use only rows dated before a vote.
     signatures: pl.DataFrame
-    bills: pl.DataFrame = field(default_factory=LIBRARY.to_frame)  # those introduced in the training period
-    careers: pl.DataFrame = field(default_factory=CAREER.to_frame)  # members' votes before the training period
-    backing: pl.DataFrame = field(default_factory=BACKING.to_frame)  # how the main parties backed earlier bills
+    bills: pl.DataFrame = field(default_factory=LIBRARY.to_frame)  # These were introduced in the training period.
+    # This sums up members' votes before the training period.
+    careers: pl.DataFrame = field(default_factory=CAREER.to_frame)
+    # This is how the main parties backed earlier bills.
+    backing: pl.DataFrame = field(default_factory=BACKING.to_frame)
     other_chambers: pl.DataFrame = field(default_factory=OTHER_CHAMBERS.to_frame)  # Their votes in the training period.
     # The training period's ballots that were neither yea nor nay, although the member was there.
     abstentions: pl.DataFrame = field(default_factory=ABSTENTIONS.to_frame)
@@ -151,7 +153,7 @@ class View:
 def positions(values: pl.Series, vocabulary: pl.Series) -> np.ndarray:
     """Return the place of each value in a vocabulary of distinct strings, or -1."""
     if values.dtype == pl.Categorical and len(values) and not values.has_nulls():
-        distinct = values.unique()  # a million ballots name a few hundred members
+        distinct = values.unique()  # This is quicker, since a million ballots name only a few hundred members.
         numbers = distinct.to_physical().to_numpy()
         places = np.empty(numbers.max() + 1, np.int32)
         places[numbers] = positions(distinct.cast(pl.String), vocabulary)

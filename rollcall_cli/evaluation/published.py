@@ -14,8 +14,8 @@ YEARS = range(1997, 2019)
 @dataclass(frozen=True)
 class Row:
     label: str
-    settings: tuple[str, ...]  # as `--set` takes them
-    accuracy: float | None = None  # in percent, as printed
+    settings: tuple[str, ...]  # They are written as `--set` takes them.
+    accuracy: float | None = None  # It is in percent, as the paper prints it.
     f1: float | None = None
 
 
@@ -41,7 +41,7 @@ INFLUENCE_GCN = Row("A", _A, 80.46, 0.7808)
 BERT = Row("BERT similarity transfer", ("train.model=bert-transfer",), 71.80, 0.6927)
 
 _N_BY_K = {2: (80.14, 80.32, 80.19), 3: (80.31, 80.46, 80.28), 4: (80.23, 80.30, 80.20)}
-ACCURACY_BY_WIDTH = {50: 80.19, 100: 80.46, 300: 80.26}  # of GloVe 6B
+ACCURACY_BY_WIDTH = {50: 80.19, 100: 80.46, 300: 80.26}  # The keys are the widths of GloVe 6B's vectors.
 
 # The percentages of member pairs in 2014-2018.
 AGREEMENT = {"80-100%": 40.37, "60-80%": 14.50, "40-60%": 39.05, "20-40%": 5.54, "0-20%": 0.54}

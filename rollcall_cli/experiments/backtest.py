@@ -80,7 +80,7 @@ def run_backtest(
     """Return the summary and each test year's `evaluate` artifact. Further seeds add only `seeds` to the summary."""
     workers, corpus = Workers(jobs, scheduler), require(workspace, "ingest")
     years = choose_years(corpus, plan, first_year, last_year, reporter, windows)
-    if known := plan.options("rank").known:  # refuse now what `rank` would only after the training
+    if known := plan.options("rank").known:  # Refuse now what `rank` would refuse only after the training.
         check_can_be_told(plan.options("train").model)
         KnownTable.read(input_files(known)[0], load_corpus(corpus)).check_years(years)
     by_seed = run_sweep(workspace, corpus, {"": plan}, years, seeds=seeds, workers=workers, reporter=reporter).by_seed[

@@ -23,7 +23,7 @@ from rollcall_cli.workspace.artifact import Artifact
 from rollcall_cli.workspace.workspace import Workspace
 
 CONNECT_SECONDS = 10
-WORKERLESS_SECONDS = 60  # how long a cluster may be without a worker; a restart takes a few
+WORKERLESS_SECONDS = 60  # A cluster may be without a worker for this long, since a restart takes a few seconds.
 _RESUME = "Finished windows are kept: run the same command again."
 
 # torch's random state belongs to the process, so a Dask worker's threads must take turns.
@@ -35,7 +35,7 @@ class Workers:
     """Where plans run."""
 
     jobs: int = 1
-    scheduler: str | None = None  # a Dask scheduler's address
+    scheduler: str | None = None  # This is the address of a Dask scheduler.
 
     def __post_init__(self) -> None:
         if self.jobs < 1:
@@ -49,9 +49,9 @@ SERIAL = Workers()
 
 @dataclass(frozen=True)
 class Finished:
-    index: int  # of the plan
-    artifact: Artifact  # of `evaluate`
-    built: list[str]  # the stages that were not already in the workspace
+    index: int  # This is the plan's place in the list of plans.
+    artifact: Artifact  # This is the artifact of `evaluate`.
+    built: list[str]  # These stages were not already in the workspace.
     warnings: list[str]
 
 
@@ -69,7 +69,7 @@ def run_plans(
     workspace: Workspace, corpus: Artifact, plans: Sequence[Plan], workers: Workers, reporter: Reporter
 ) -> Iterator[Finished]:
     """Yield each plan's result as it ends, in any order."""
-    shared = Workspace(workspace.root.absolute())  # a worker may have started in another folder
+    shared = Workspace(workspace.root.absolute())  # A worker may have started in another folder.
     tasks = [(shared, corpus.id, index, plan) for index, plan in enumerate(plans)]
     if workers.scheduler is not None:
         results = _on_cluster(workers.scheduler, tasks, reporter)
@@ -169,7 +169,8 @@ def _fetch(future: Any, address: str) -> Finished | None:
 def _has_workers(client: Any, address: str) -> bool:
     try:
         return bool(client.nthreads())
-    except (OSError, RuntimeError, AttributeError) as error:  # which one depends on how far the client has closed
+    except (OSError, RuntimeError, AttributeError) as error:
+        # Which error comes depends on how far the client has closed.
         raise RollcallError(f"The Dask scheduler at {address} has gone. {_RESUME}") from error
 
 

@@ -96,7 +96,7 @@ def _width_table(base: Plan, widths: Sequence[str]) -> Table:
             settings = (f"embed-bills.vectors={CORPUS}", f"embed-bills.width={source}")
         label = f"{CORPUS} {source}" if source.isdecimal() else Path(source).name
         if label in rows and rows[label].settings[1:] != settings:
-            label = source  # two files of one name
+            label = source  # Two files have the same name, so the whole path is shown.
         rows[label] = Row(label, (*published.INFLUENCE_GCN.settings, *settings))
     return Table("influence-gcn by the width of the word vectors", tuple(rows.values()), next(iter(rows)))
 

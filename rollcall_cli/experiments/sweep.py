@@ -23,7 +23,7 @@ _SET_BY_THE_WINDOW = ("test_year", "train_start", "test_start", "test_end", "ope
 @dataclass(frozen=True)
 class Sweep:
     by_seed: dict[str, list[dict[int, Artifact]]]  # by label, seed and test year, the `evaluate` artifact
-    built: Counter[str]  # by stage, how many artifacts were new
+    built: Counter[str]  # This counts the new artifacts of each stage.
 
     @property
     def windows(self) -> dict[str, dict[int, Artifact]]:

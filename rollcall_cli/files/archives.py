@@ -45,7 +45,7 @@ _DAMAGE = (
 
 @dataclass(frozen=True, slots=True)
 class SourceFile:
-    name: str  # as shown in messages: the path, continued inside any archive
+    name: str  # Messages show this name, which is the path continued inside any archive.
     data: bytes
 
     @property
@@ -121,7 +121,7 @@ class Unpacker:
 
     def _open_tar(self, name: str, stream: IO[bytes], depth: int) -> Iterator[SourceFile]:
         def read(size: int) -> bytes:
-            self._check(name, size)  # before it is read: a header may claim any length for its long name
+            self._check(name, size)  # This comes before reading, since a header may claim any length for its long name.
             return stream.read(size)
 
         guarded: Any = SimpleNamespace(read=read, seek=stream.seek, tell=stream.tell)
@@ -160,7 +160,8 @@ class Unpacker:
                 inner = f"{name}/{entry.filename}"
                 self._spend(inner, entry.file_size, entry.file_size)
                 try:
-                    member = archive.read(entry)  # clutter too, in case damage to its name made it so
+                    # Clutter is read too, in case damage to a name only made it look like clutter.
+                    member = archive.read(entry)
                 except RuntimeError as error:
                     raise RollcallError(f"Cannot unpack {inner}: {error}. Unpack it first.") from error
                 if not entry.is_dir() and not _is_clutter(entry.filename):

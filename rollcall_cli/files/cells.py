@@ -14,12 +14,12 @@ from rollcall_cli.errors import RollcallError
 from rollcall_cli.files.headers import LINE
 
 T = TypeVar("T")
-FILE = "_file"  # where tables are joined, the name of each row's file
+FILE = "_file"  # Where tables are joined, this column names each row's file.
 
 # How R, pandas and databases write a missing value.
 MISSING = ("NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "#N/A")
 SPREADSHEET_ERRORS = ("#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!")
-_NO_DATE = "0000-00-00"  # MySQL's, and so LegiScan's
+_NO_DATE = "0000-00-00"  # MySQL writes a missing date like this, and so LegiScan does too.
 _TIME = re.compile(r"(?:T|[ ,]+(?:at )?)\d{1,2}:\d\d(?!:\d\d \w* ?\d{4}$).*")
 _WEEKDAY = re.compile(r"(?i)^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)|(\d{4})(\d\d)(\d\d)")
@@ -29,7 +29,7 @@ _DATE_IN_TEXT = re.compile(
 )
 _SERIAL = re.compile(r"\d{5}(\.\d+)?")
 _WHOLE = re.compile(r"-?\d{1,15}\.0+|-?\d(\.\d{1,15})?[eE]\+(0\d|1[0-4])")
-_YEARS_AHEAD = 10  # how far off a day that is yet to come may be, when its century is left out
+_YEARS_AHEAD = 10  # A date without its century may lie at most this many years ahead.
 _GROUPED = {".": re.compile(r"[-+]?[1-9]\d{0,2}(\.\d{3})+"), ",": re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+")}
 
 

@@ -26,7 +26,7 @@ csv.field_size_limit(limits.MAX_FIELD_CHARACTERS)
 class Layout:
     separator: str
     width: int
-    header_end: int  # the header's last line; 0 without one
+    header_end: int  # This is the header's last line, or 0 if there is no header.
 
 
 def delimited_grid(data: bytes, name: str, is_header: HeaderTest) -> Grid | None:
@@ -70,7 +70,8 @@ def _rows(data: bytes, layout: Layout, name: str) -> Iterator[list[object]]:
     lines = _Lines(text)
     reader = csv.reader(lines, delimiter=layout.separator, skipinitialspace=True)
     start, rows = 1, 0
-    short_lines: list[tuple[int, int, list[str]]] = []  # the first two short rows, with their first and last lines
+    # This keeps the first two short rows, with their first and last lines.
+    short_lines: list[tuple[int, int, list[str]]] = []
     try:
         for row in reader:
             if lines.exhausted:

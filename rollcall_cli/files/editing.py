@@ -42,8 +42,8 @@ _LOST_PARTS = {
 class Page(Protocol):
     """A CSV file, or one worksheet. Rows and columns count from 0."""
 
-    name: str  # what messages call it
-    rows: list[list[str]]  # as text, as they were when the file was read
+    name: str  # Messages call it by this name.
+    rows: list[list[str]]  # The cells are text, as they were when the file was read.
 
     def is_formula(self, row: int, column: int) -> bool: ...
 

@@ -17,7 +17,7 @@ ROWS_SEARCHED = 30
 HeaderTest = Callable[[set[str]], bool]
 Row = Sequence[str | None]
 _UNTIDY = r"^$|^[ ']| $|[^ -~]"
-_RULER = re.compile(r":?-{2,}:?|:-:")  # under the header of a Markdown table
+_RULER = re.compile(r":?-{2,}:?|:-:")  # This matches the line under the header of a Markdown table.
 # Terminal escapes, control characters, and marks that are unseen or turn text around.
 _UNPRINTABLE = r"\x1b\[[0-?]*[ -/]*[@-~]|[\p{Cc}\u200b\ufeff\u202a-\u202e\u2066-\u2069&&[^\t\n\r]]"
 # The apostrophe that keeps a spreadsheet from running text as a formula. Our own CSV files have it.
@@ -29,10 +29,11 @@ class Grid:
     """A table's cells, before it is settled which row is the header."""
 
     name: str
-    top: Sequence[Row]  # the first rows
-    header_at: int  # the likeliest of them
-    recognised: bool  # whether it passed the caller's test
-    below: Callable[[int], pl.DataFrame]  # LINE and the cells of the rows under one of `top`; -1 for all rows
+    top: Sequence[Row]  # These are the first rows.
+    header_at: int  # This is the likeliest of them to be the header.
+    recognised: bool  # This says whether that row passed the caller's test.
+    # It returns LINE and the cells of the rows under one of `top`, or of all rows for -1.
+    below: Callable[[int], pl.DataFrame]
 
     @property
     def header(self) -> Row:

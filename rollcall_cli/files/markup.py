@@ -10,7 +10,7 @@ from lxml import etree
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.files.archives import SourceFile
 
-Element: TypeAlias = Any  # lxml ships no types
+Element: TypeAlias = Any  # lxml ships no types.
 
 # The Clerk's files name an external DTD, so a DOCTYPE is allowed, but nothing it names is loaded.
 # Without `huge_tree`, libxml2 also bounds depth, text length and entity expansion.

@@ -23,5 +23,5 @@ def _sizes(path: Path) -> Iterator[int]:
     for file in (
         (f"{folder}/{name}" for folder, _, names in os.walk(path) for name in names) if path.is_dir() else [path]
     ):
-        with suppress(OSError):  # the reader says what is wrong with it
+        with suppress(OSError):  # The file's reader will say what is wrong with it.
             yield Path(file).stat().st_size

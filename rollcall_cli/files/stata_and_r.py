@@ -21,7 +21,7 @@ _PSCL_CHOICES = {"yea": "yea", "nay": "nay", "missing": "not voting", "notInLegi
 # The columns that pscl's own `readKH` and sample data use.
 _PSCL_MEMBERS = {"icpsrLegis": "member_id", "party": "party", "state": "state"}
 _PSCL_VOTES = {"yeatotal": "yeas", "naytotal": "nays", "description": "subject"}
-_PSCL_LABEL = r" \(\S+ [A-Z]{2,3}(-\d+)?\)$"  # readKH writes a name as "ALDER (D OR-1)"
+_PSCL_LABEL = r" \(\S+ [A-Z]{2,3}(-\d+)?\)$"  # R's readKH writes a name as "ALDER (D OR-1)".
 _EPOCH = dt.datetime(1970, 1, 1, tzinfo=dt.UTC)
 
 
@@ -33,10 +33,10 @@ def frames_in(file: SourceFile) -> Iterator[tuple[str, pl.DataFrame]]:
     """Yield each table in the file with its name. Labelled numbers come as their labels."""
     is_stata = _STATA.match(file.data)
     try:
-        with warnings.catch_warnings(action="ignore"):  # rdata warns of every class that it leaves as a plain list
+        with warnings.catch_warnings(action="ignore"):  # rdata warns of every class that it leaves as a plain list.
             objects = {"": _stata(file.data)} if is_stata else _r_objects(file.data)
             frames = {key: _as_frame(value) for key, value in objects.items()}
-    except Exception as error:  # damage surfaces from these libraries as errors of any class
+    except Exception as error:  # These libraries raise errors of any class for a damaged file.
         reason = " ".join(str(error).split())[:200] or type(error).__name__
         raise RollcallError(
             f"{file.name} is not a readable {'Stata' if is_stata else 'R'} file ({reason}). Save it again, or as CSV."
@@ -116,7 +116,7 @@ def _as_frame(value: Any) -> pl.DataFrame | None:
 
     if _is_rollcall(value):
         return _ballots(value)
-    if hasattr(value, "to_pandas") and value.ndim == 2:  # a matrix with names on its rows or columns
+    if hasattr(value, "to_pandas") and value.ndim == 2:  # This is a matrix with names on its rows or columns.
         value = value.to_pandas()
     if not isinstance(value, pd.DataFrame):
         return None

@@ -26,7 +26,8 @@ KINDS = {
     "nomination": ("nomination",),
 }
 KIND = {name: place for place, name in enumerate(KINDS)}
-QUADRANTS = 4  # the ways the first two groups can go: 2 if the first is mostly for, plus 1 if the second is
+# A quadrant is a way that the first two groups can go: 2 if the first is mostly for, plus 1 if the second is.
+QUADRANTS = 4
 DIRECTIONS = np.array([[False, False], [False, True], [True, False], [True, True]])
 _LONGEST_LAG = 365
 
@@ -40,8 +41,8 @@ def quadrants_of(shares: np.ndarray) -> np.ndarray:
 class History:
     view: View
     lines: Lines
-    choices: np.ndarray  # the first rows of the agenda: training, and under `live` the test period too
-    known: np.ndarray  # for each roll call, how many of those rows it may read; all of earlier days
+    choices: np.ndarray  # These are the first rows of the agenda: training, and under `live` the test period too.
+    known: np.ndarray  # Each roll call may read this many of those rows, all of them from earlier days.
     live_abstentions: pl.DataFrame | None = None  # Under `live`, those of the test period.
 
     @classmethod

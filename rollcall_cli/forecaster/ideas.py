@@ -11,10 +11,10 @@ from rollcall_cli.forecaster.evidence import Features
 from rollcall_cli.forecaster.settings import ForecasterSettings
 from rollcall_cli.text.terms import terms_of
 
-_WORDS = 45  # of a bill's titles
-_SHORT_TITLE = 30  # is added to a title's squared length, so that two words in common are no perfect match
-_CLOSEST = 3  # the power of a likeness, which leaves the count of sides to the closest bills
-_NO_WEIGHT = 1e-3  # for a bill that says nothing either way
+_WORDS = 45  # This many words of a bill's titles are read.
+_SHORT_TITLE = 30  # This is added to a title's squared length, so that two words in common are not a perfect match.
+_CLOSEST = 3  # A likeness is raised to this power, so that the closest bills decide.
+_NO_WEIGHT = 1e-3  # This is the weight of a bill that says nothing either way.
 # A bill to stop something shares most of its words with one to bring it about. These English words tell them apart.
 _UNDOING = (
     r"(?i)\b(repeal|prohibit|abolish|eliminat|terminat|stop|block|prevent|limit|restrict|reduc|withhold|withdraw"
@@ -27,8 +27,8 @@ _UNDOING = (
 class Idea:
     """What a bill's words say of it. Both are 0 if no earlier bill shares any of them."""
 
-    lean: float = 0.0  # the log odds that it is the first main party's cause, and not the second's
-    divides: float = 0.0  # how much more bills like it divide the parties than others do, as a share of a party
+    lean: float = 0.0  # This is the log odds that it is the first main party's cause, and not the second's.
+    divides: float = 0.0  # Bills like it divide the parties this much more than others do, as a share of a party.
 
 
 def index_titles(titles: pl.Series) -> Features:

@@ -12,7 +12,7 @@ import numpy as np
 from scipy import sparse
 
 NOISE = "noise"  # The name under which the noise is saved beside the terms.
-_CHUNK = 192  # So many rows are done at a time, so that the products stay in the processor's cache
+_CHUNK = 192  # This many rows are done at a time, so that the products stay in the processor's cache.
 _FEWEST_TO_FIT = 20  # With fewer roll calls than this, every term keeps the same weight.
 _FIRST_NOISE, _LEAST_NOISE = 0.3, 0.02  # The noise's share of the variance: at the start, and at least.
 _NEGLIGIBLE = 2e-4  # A term with less than this share of the weights is left out.
@@ -22,9 +22,9 @@ _NEGLIGIBLE = 2e-4  # A term with less than this share of the weights is left ou
 class Traits:
     """What roll calls are compared by. Each array has a row for every roll call of the agenda."""
 
-    keys: Mapping[str, np.ndarray]  # alike if equal and not negative
-    vectors: Mapping[str, np.ndarray | sparse.csr_matrix]  # alike by their dot product
-    places: Mapping[str, np.ndarray]  # alike by exp(-distance)
+    keys: Mapping[str, np.ndarray]  # Two roll calls are alike if these are equal and not negative.
+    vectors: Mapping[str, np.ndarray | sparse.csr_matrix]  # Their likeness is the dot product.
+    places: Mapping[str, np.ndarray]  # Their likeness is exp(-distance).
 
     def likeness(self, name: str, some: np.ndarray, others: np.ndarray) -> np.ndarray:
         if name in self.keys:
@@ -54,7 +54,7 @@ class Traits:
         try:
             yield from map(product, terms)
         finally:
-            made.clear()  # `product` refers to itself, which would keep them until the next search for cycles
+            made.clear()  # `product` refers to itself, which would keep these until Python next searches for cycles.
 
     def kernels(self, terms: Sequence[str], weights: np.ndarray, some: np.ndarray, others: np.ndarray) -> np.ndarray:
         """Return a matrix of `some` by `others` for each row of `weights`. Both are in the agenda's order.
@@ -74,7 +74,7 @@ class Traits:
                     if weight:
                         kernel[start : start + _CHUNK, :end] += weight * product
 
-        with ThreadPoolExecutor(2) as pool:  # chunks share no cell, so their order changes nothing
+        with ThreadPoolExecutor(2) as pool:  # The chunks share no cell, so their order changes nothing.
             list(pool.map(fill, range(0, len(some), _CHUNK)))
         return result
 
@@ -131,7 +131,7 @@ class Process:
     """
 
     lower: np.ndarray
-    surprises: np.ndarray  # L⁻¹ Y: what each roll call added to those before it
+    surprises: np.ndarray  # This is L⁻¹ Y, or what each roll call added to those before it.
 
     @classmethod
     def of(cls, kernel: np.ndarray, noise: float, targets: np.ndarray) -> "Process":

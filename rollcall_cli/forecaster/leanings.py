@@ -28,9 +28,10 @@ TERMS = tuple(dict.fromkeys(term for terms in WAYS for term in terms))
 class Wings:
     """What shows which members of a party stray together."""
 
-    rows: np.ndarray  # the earlier roll calls that divided it
-    surprises: np.ndarray  # by earlier roll call and member
-    likeness: np.ndarray  # of each roll call asked about to the earlier ones; 0 for those it may not read
+    rows: np.ndarray  # These are the earlier roll calls that divided the party.
+    surprises: np.ndarray  # It has a row for each of those roll calls and a column for each member.
+    # This compares each roll call asked about with the earlier ones. It is 0 for those that it may not read.
+    likeness: np.ndarray
 
     def of(self, index: int, columns: np.ndarray, votes: int) -> np.ndarray:
         """Return a column for each member, whose dot products are the correlations of members' errors."""
@@ -43,8 +44,8 @@ class Wings:
 
 @dataclass(frozen=True)
 class Leanings:
-    parts: np.ndarray  # by way, roll call and member; in training the first holds the sum
-    wings: dict[int, Wings]  # by party
+    parts: np.ndarray  # Its axes are way, roll call and member. In training, the first way holds the sum.
+    wings: dict[int, Wings]  # The keys are parties.
 
     def given(self, signs: np.ndarray) -> np.ndarray:
         return (self.parts * signs).sum(axis=0)

@@ -20,7 +20,7 @@ def logit(p: np.ndarray, edge: float = 0.002) -> np.ndarray:
 class Trees:
     """Shifts in log odds. Features are picked by name, so one that has moved or been added cannot be misread."""
 
-    saved: np.ndarray  # XGBoost's own serialisation, which holds the features' names
+    saved: np.ndarray  # This is XGBoost's own serialisation, which holds the features' names.
 
     @classmethod
     def fit(

@@ -7,8 +7,8 @@ import numpy as np
 from rollcall_cli.data.blocs import group_counts
 from rollcall_cli.data.view import View
 
-_THIRD_PARTY = 0.04  # of the seats
-_SMALLEST = 0.02  # where none governs
+_THIRD_PARTY = 0.04  # A third party needs this share of the seats to be a group of its own.
+_SMALLEST = 0.02  # This share is enough where no party governs.
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Lines:
     """
 
     by_role: bool
-    named: tuple[str, ...]  # largest first
+    named: tuple[str, ...]  # The largest comes first.
 
     @classmethod
     def of(cls, view: View) -> "Lines":

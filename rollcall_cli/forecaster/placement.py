@@ -67,11 +67,11 @@ def signing_record(
     totals = running_totals.add_up(placed, column, np.flatnonzero(first))
     running_totals.accumulate(totals, running_totals.firsts(bill[first]))
     others = totals.astype(np.float32)[np.cumsum(first) - 1] - placed.astype(np.float32)[column]
-    others /= np.maximum(others[:, -1:], 1)  # the last column then counts the bills with any company
+    others /= np.maximum(others[:, -1:], 1)  # The last column then counts the bills that have any other signer.
 
     days, place = np.unique(asked, return_inverse=True)
     known = np.flatnonzero(day < days[-1])
-    known = known[np.argsort(order[known])]  # by date again, as the bills' numbering is arbitrary
+    known = known[np.argsort(order[known])]  # They are sorted by date again, as the bills' numbering is arbitrary.
     first_known = np.searchsorted(days, day[known], side="right")
     cell, waited = first_known * size + column[known], days[first_known] - day[known]
     weights = (0.5 ** (waited / settings.signing_days)).astype(np.float32)

@@ -34,9 +34,10 @@ MOVED_TERMS = (
 class Precedents:
     """Forecasts for some roll calls, each from the days before it."""
 
-    shares: np.ndarray  # of yeas, by group
-    quadrants: np.ndarray  # each one's chance, roughly: it may be negative
-    arcs: np.ndarray  # by quadrant and group, the share on the scale of `to_arc`; in training, of the true one only
+    shares: np.ndarray  # These are the shares of yeas, by group.
+    quadrants: np.ndarray  # This is each quadrant's rough chance, which may be negative.
+    # By quadrant and group, this is the share on the scale of `to_arc`. Training has only the true quadrant's.
+    arcs: np.ndarray
 
     def of(self, places: np.ndarray) -> "Precedents":
         return Precedents(self.shares[places], self.quadrants[places], self.arcs[places])

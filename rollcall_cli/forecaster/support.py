@@ -27,9 +27,9 @@ _USUAL_TURNOUTS = 3  # So many close votes with the usual turnout are imagined, 
 class Support:
     """Forecasts for some roll calls."""
 
-    chances: np.ndarray  # of each quadrant
+    chances: np.ndarray  # There is a chance for each quadrant.
     precedents: Precedents
-    absence: np.ndarray  # the share absent, at ABSENCE_LEVELS equally likely levels
+    absence: np.ndarray  # This is the share absent, at ABSENCE_LEVELS equally likely levels.
     absence_if_close: np.ndarray  # The share of those absences that remain if the vote is close.
     on_amendment: np.ndarray
     model: Arrays
@@ -44,7 +44,8 @@ class Support:
     def _in_quadrant(self, index: int, quadrant: int) -> tuple[np.ndarray, np.ndarray]:
         model, expected = self.model, self.precedents.arcs[index, quadrant]
         rows = np.flatnonzero(model["quadrant"] == quadrant)
-        if len(rows) < self.settings.fewest_analogues:  # the other quadrants say how united each group tends to be
+        # The other quadrants then say how united each group tends to be.
+        if len(rows) < self.settings.fewest_analogues:
             rows = np.arange(len(model["quadrant"]))[-_BORROWED:]
         mirrored = np.zeros(model["arcs"][rows].shape, bool)
         mirrored[:, :2] = DIRECTIONS[model["quadrant"][rows]] != DIRECTIONS[quadrant]

@@ -20,14 +20,14 @@ class Rule:
 
     threshold: str
     base: str
-    tie_breakers: np.ndarray  # a tie goes as most of these do; with none, it fails
-    counted: np.ndarray  # everyone, or a committee
-    seats: int | None = None  # where a threshold of the seats takes in vacant ones
+    tie_breakers: np.ndarray  # A tie goes as most of these members do. With none, it fails.
+    counted: np.ndarray  # This marks everyone, or only a committee's members.
+    seats: int | None = None  # It is given where a threshold of the seats takes in vacant ones.
 
 
 @dataclass(frozen=True)
 class Tally:
-    distribution: np.ndarray  # the chance of 0, 1, 2... yeas
+    distribution: np.ndarray  # This holds the chance of each number of yeas, from 0 up.
     low: int
     high: int
     p_pass: float

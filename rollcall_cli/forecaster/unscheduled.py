@@ -22,24 +22,24 @@ from rollcall_cli.forecaster.ideas import EarlierBills, Idea, index_titles, one_
 from rollcall_cli.forecaster.precedents import from_arc, to_arc
 from rollcall_cli.forecaster.settings import ForecasterSettings
 
-_NEITHER, _BOTH = 0, 3  # the quadrants in which the first two groups agree
-_CAUSES = [2, 1]  # by side, the quadrant in which it alone is for
+_NEITHER, _BOTH = 0, 3  # In these quadrants the first two groups agree.
+_CAUSES = [2, 1]  # Each side has here the quadrant in which it alone is for.
 _SIDES = np.array([GOVERNING, OPPOSITION])
 _MOVES = ("reported", "discharged", "rule", "suspension_moved", "debated", "senate_consent", "conference")
-_LEVELS = (np.arange(24) + 0.5) / 24  # of a party's support, on the scale of `to_arc`
-_STEEPNESS = 6  # a lean that is a little short of decisive leaves the sponsor's side nearly all its weight
+_LEVELS = (np.arange(24) + 0.5) / 24  # These are levels of a party's support, on the scale of `to_arc`.
+_STEEPNESS = 6  # With this, a lean that is a little short of decisive leaves the sponsor's side nearly all its weight.
 _DRAFT_STEEPNESS = 2  # where a draft's words and its sponsor disagree, neither is trusted
-_SHORTEST_TITLE = 8  # words; a shorter one is read together with the start of the summary
+_SHORTEST_TITLE = 8  # A title of fewer words than this is read together with the start of the summary.
 
 
 @dataclass(frozen=True)
 class Premise:
     """What a forecast takes as given. The default is that of a vote that was held."""
 
-    scheduled: bool = True  # the leaders have chosen to hold the vote
-    reported: bool = False  # a committee of this chamber has approved the bill
-    own_committee: bool = False  # a committee of this chamber has held a roll call on it
-    idea_of: str | None = None  # the party whose idea the user says it is
+    scheduled: bool = True  # The leaders have chosen to hold the vote.
+    reported: bool = False  # A committee of this chamber has approved the bill.
+    own_committee: bool = False  # A committee of this chamber has held a roll call on it.
+    idea_of: str | None = None  # The user says that it is this party's idea.
     government: tuple[str, ...] = ()  # the parties that the user says govern
 
 
@@ -50,17 +50,17 @@ HELD = Premise()
 class Clues:
     """What shows where the parties stand on a bill. Arrays go by side: the majority, then the minority."""
 
-    idea: Idea  # its lean is toward the majority
-    draft: bool  # the words are the user's own
+    idea: Idea  # Here a positive lean is toward the majority.
+    draft: bool  # The words are the user's own.
     sponsor_divides: float
-    sponsor: int  # a side, or -1
-    stated: int  # the side whose idea the user says it is, or -1
+    sponsor: int  # This is the sponsor's side, or -1.
+    stated: int  # The user says that it is this side's idea. It is -1 if they have not said.
     cosponsors: np.ndarray
     seats: np.ndarray
-    in_committee: np.ndarray  # the share in favor, or NaN
-    own_committee: bool  # that vote was of this chamber's own members
+    in_committee: np.ndarray  # This is the share in favor, or NaN.
+    own_committee: bool  # That vote was of this chamber's own members.
     other_chamber: np.ndarray
-    by_consent: bool  # the other chamber passed it with nobody objecting
+    by_consent: bool  # The other chamber passed it with nobody objecting.
 
 
 def sponsor_overruled(clues: Clues, settings: ForecasterSettings) -> float:
@@ -92,7 +92,7 @@ def quadrant_chances(clues: Clues, settings: ForecasterSettings) -> np.ndarray:
         if clues.stated >= 0:
             whose = np.where(clues.stated == _SIDES, settings.stated_cause, -np.inf)
         else:
-            whose = np.log(2 * special.expit([lean, -lean]))  # 0 for both sides if the words favor neither
+            whose = np.log(2 * special.expit([lean, -lean]))  # This is 0 for both sides if the words favor neither.
         scores = np.zeros(QUADRANTS)
         scores[_NEITHER] = settings.nobodys_cause + min(by_words, 0)
         scores[_CAUSES] = common + whose + added
@@ -225,7 +225,7 @@ class Unscheduled:
             idea=self._idea(row) if uses("text") else Idea(),
             draft=asked["bill_id"] == DRAFT_ID,
             sponsor_divides=self.earlier_bills.divides_by(sponsor_id, asked["bill_id"]),
-            sponsor=min(int(side), OPPOSITION),  # a third party counts with the minority
+            sponsor=min(int(side), OPPOSITION),  # A third party counts with the minority.
             stated=min(self._group_of(premise.idea_of, row), OPPOSITION),
             cosponsors=np.array([(signed & (group == each)).sum() for each in _SIDES]),
             seats=self.evidence.history.sizes[row, :2],

@@ -82,7 +82,7 @@ def _before(view: View, day: dt.date) -> View:
         governing=view.governing[rows],
         signatures=view.signatures.filter(among, pl.col("date") < day),
         bills=view.bills.filter(pl.col("introduced") < day),
-        backing=view.backing.clear(),  # nothing is fitted on it
+        backing=view.backing.clear(),  # Nothing is fitted on this table.
         other_chambers=view.other_chambers.filter(pl.col("date") < day),
         careers=view.careers.filter(among),
         abstentions=view.abstentions.join(view.agenda[rows], on="rollcall_id", how="semi", maintain_order="left"),

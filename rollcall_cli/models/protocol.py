@@ -21,13 +21,13 @@ class Inputs:
     """The view, and the outputs of the stages that the model's catalog entry asks for."""
 
     view: View
-    influence: np.ndarray | None = None  # member by member
+    influence: np.ndarray | None = None  # It has a row and a column for each member.
     words: WordVectors | None = None
-    bill_vectors: np.ndarray | None = None  # a row for each roll call of the agenda
+    bill_vectors: np.ndarray | None = None  # It has a row for each roll call of the agenda.
     similarity: Edges | None = None
     # Under `live`, and never while fitting: every row's choices. A forecast may read earlier days only.
     live: np.ndarray | None = None
-    known: Known | None = None  # what a conditional forecast is told of the test roll calls; never while fitting
+    known: Known | None = None  # A conditional forecast is told this of the test roll calls. Fitting never is.
     reporter: Reporter = SILENT
     ties: np.ndarray | None = None  # Member by member: how far the graph's pairs move together, from -1 to 1.
     purpose_vectors: np.ndarray | None = None  # For each roll call, the vector of its amendment's purpose, or zeros.
@@ -39,26 +39,26 @@ class Fit:
     """A trained model as plain data. `member_vectors` and `bill_vectors`, if there, share a space."""
 
     arrays: dict[str, np.ndarray] = field(default_factory=dict)
-    facts: dict[str, Any] = field(default_factory=dict)  # JSON
-    summary: dict[str, Any] = field(default_factory=dict)  # shown to the user
+    facts: dict[str, Any] = field(default_factory=dict)  # These must be JSON values.
+    summary: dict[str, Any] = field(default_factory=dict)  # This is shown to the user.
     environment: dict[str, Any] = field(default_factory=lambda: {"device": "cpu"})
-    scratch: dict[str, Any] = field(default_factory=dict)  # work that `rank` and `ratio` share; never stored
+    scratch: dict[str, Any] = field(default_factory=dict)  # `rank` and `ratio` share work here. It is never stored.
 
 
 @dataclass(frozen=True)
 class Ranking:
     """Matrices over `view.test` and all members; values for members not seated are ignored."""
 
-    preference: np.ndarray  # higher is likelier to vote yea
-    probabilities: np.ndarray | None = None  # a last axis over CLASSES
-    predicted: np.ndarray | None = None  # where it is not simply the likeliest class
+    preference: np.ndarray  # A member with a higher one is likelier to vote yea.
+    probabilities: np.ndarray | None = None  # Its last axis runs over CLASSES.
+    predicted: np.ndarray | None = None  # A model gives it only if it is not simply the likeliest class.
 
 
 @dataclass(frozen=True)
 class Shares:
-    shares: np.ndarray  # over `view.test` and CLASSES
-    tally: dict[str, np.ndarray] = field(default_factory=dict)  # expected_yeas, low, high, p_pass
-    fit: Fit = field(default_factory=Fit)  # of a model trained for the shares alone
+    shares: np.ndarray  # It has a row for each of `view.test` and a column for each of CLASSES.
+    tally: dict[str, np.ndarray] = field(default_factory=dict)  # Its keys are expected_yeas, low, high and p_pass.
+    fit: Fit = field(default_factory=Fit)  # This holds a model that was trained for the shares alone.
 
 
 class VoteModel(Protocol):

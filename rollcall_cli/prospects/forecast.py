@@ -36,13 +36,13 @@ SCHEMA: dict[str, Any] = {
     "bill_id": pl.String,
     "as_of": pl.Date,
     "status": pl.String,
-    "pending": pl.Boolean,  # whether it may yet go further
-    "senate": pl.Boolean,  # whether it began in the upper chamber
-    "resolution": pl.Boolean,  # which does not become law
+    "pending": pl.Boolean,  # The bill may yet go further.
+    "senate": pl.Boolean,  # It began in the upper chamber.
+    "resolution": pl.Boolean,  # A resolution does not become law.
     **dict.fromkeys(("p_chamber", "p_law", "usual_chamber", "usual_law"), pl.Float64),
     "bills_like_it": pl.String,
     "reasons": pl.List(pl.Struct({"effect": pl.String, "text": pl.String})),
-    "no_prospects": pl.String,  # why there are no chances
+    "no_prospects": pl.String,  # This says why there are no chances.
 }
 
 

@@ -41,9 +41,9 @@ def logistic_weights(x: Any, y: np.ndarray, weights: np.ndarray, offset: Any, pe
 
 @dataclass(frozen=True)
 class Chance:
-    level: float  # the log odds of the training rows' rate
-    regression: pl.DataFrame  # feature, center, spread, weight
-    trees: bytes  # in XGBoost's own format, which holds no code
+    level: float  # This is the log odds of the rate in the training rows.
+    regression: pl.DataFrame  # Its columns are feature, center, spread and weight.
+    trees: bytes  # They are in XGBoost's own format, which holds no code.
 
     @classmethod
     def fit(

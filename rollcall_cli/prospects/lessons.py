@@ -29,7 +29,7 @@ class Horizon:
 
     legislature: str
     day: dt.date
-    year: int  # in which that session opened
+    year: int  # That session opened in this year.
 
 
 def horizon_on(calendar: Calendar, legislature: str, day: dt.date) -> Horizon | None:

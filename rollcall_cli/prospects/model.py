@@ -48,8 +48,9 @@ _PRIOR_VETOES = 10
 class Model:
     wording: Wording
     legs: dict[str, Chance]
-    usual: pl.DataFrame  # measure_type, special, majority, stage: how many bills got there, and how many went on
-    years: list[int]  # the first and last year in which a session that it learned from opened
+    # By measure_type, special, majority and stage, this counts the bills that got there and those that went on.
+    usual: pl.DataFrame
+    years: list[int]  # These are the first and last year in which a session that it learned from opened.
 
     @classmethod
     def fit(cls, finished: pl.DataFrame, bills: pl.DataFrame, history: History, horizon: lessons.Horizon) -> "Model":

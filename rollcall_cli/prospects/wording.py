@@ -25,7 +25,7 @@ _FILLER = (
 
 @dataclass(frozen=True)
 class Wording:
-    phrases: pl.DataFrame  # phrase, rarity, and its weight in each of SCORES
+    phrases: pl.DataFrame  # Each row has a phrase, its rarity, and its weight in each of SCORES.
 
     @classmethod
     def fit(cls, bills: pl.DataFrame) -> tuple["Wording", pl.DataFrame]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from rollcall_cli.report.prospects import headline_lead
 
-Count = Mapping[str, Any]  # what `predict --json` prints
+Count = Mapping[str, Any]  # This is what `predict --json` prints.
 
 _MEASURES = {"hr": "H.R.", "hres": "H.Res.", "hjres": "H.J.Res.", "hconres": "H.Con.Res."}
 _MEASURES |= {"s": "S.", "sres": "S.Res.", "sjres": "S.J.Res.", "sconres": "S.Con.Res."}
@@ -192,7 +192,8 @@ def full_name(member: Mapping[str, Any]) -> str:
 
 def seat(member: Mapping[str, Any]) -> str:
     """A member's state and district, as far as they are known: "NJ-4"."""
-    district = None if member.get("district") in ("0", "-1") else member.get("district")  # at large, or unknown
+    # District 0 is at large, and -1 is unknown.
+    district = None if member.get("district") in ("0", "-1") else member.get("district")
     return "-".join(str(part) for part in (member.get("state"), district) if part)
 
 

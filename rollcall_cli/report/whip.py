@@ -24,9 +24,9 @@ STANCE_LABELS = {
     "nay": "Likely nay",
     "absent": "Likely not voting",
 }
-_RADIUS = 500  # of the seat chart, in its own units
+_RADIUS = 500  # This is the seat chart's radius, in its own units.
 _RIM = 512
-_TAIL = 0.002  # of the tally's probability, left off each end of its chart
+_TAIL = 0.002  # This much of the tally's probability is left off each end of its chart.
 _FEWEST_BARS, _MOST_BARS = 12, 60
 
 

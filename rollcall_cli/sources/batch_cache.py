@@ -21,7 +21,7 @@ from rollcall_cli.workspace.hashing import hash_file, hash_value
 class Batch:
     collector: Collector
     waiting: Waiting
-    unknown: list[str]  # files in no known format, each with what it seems to be
+    unknown: list[str]  # These files are in no known format. Each comes with what it seems to be.
     unpacked_bytes: int
 
 

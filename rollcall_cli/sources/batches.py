@@ -23,7 +23,8 @@ FEWEST_PARALLEL_BYTES = 180_000_000
 FEWEST_CACHED_BYTES = 1_000_000
 _MOST_PROCESSES = 4
 _ONE_THREAD = {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-_SPARE_ENTRIES = 100  # for the files of an earlier ingest, which `--add` does not name again
+# The cache has this much room for the files of an earlier ingest, which `--add` does not name again.
+_SPARE_ENTRIES = 100
 _PACKING = {".xz": 60, ".bz2": 30, ".gz": 10, ".tgz": 10, ".zip": 10}
 
 

@@ -71,7 +71,7 @@ def _check_results(table: pl.DataFrame, collector: Collector) -> pl.Series:
 
     # The state sources work many results out as "more yeas than nays". A result in the clerk's words stands.
     worded = [r.rollcall_id for r in collector.rollcalls if r.wording and r.passed and states.stated_result(r.wording)]
-    has_state = pl.col("chamber").str.contains("-")  # without one, the threshold is too much of a guess
+    has_state = pl.col("chamber").str.contains("-")  # Without a state, the threshold is too much of a guess.
     computed = pl.col("source").is_in(states.SOURCES) & has_state & ~pl.col("rollcall_id").is_in(worded)
     short = _PASSED & (pl.col("fewest") > _YEAS) & ~is_majority & (pl.col("motion") != "suspension") & computed
     # No threshold explains a pass without a majority, or a failure without a nay or an absence.

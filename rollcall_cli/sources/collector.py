@@ -18,20 +18,20 @@ class Collector:
     def __init__(self, options: ReadOptions) -> None:
         self.options = options
         self.report = IngestReport()
-        self.aliases: dict[str, str] = {}  # the user's own map from written names to member ids
+        self.aliases: dict[str, str] = {}  # This is the user's own map from written names to member ids.
         self.people: list[Person] = []
         self.bills: list[Bill] = []
         self.amendments: list[Amendment] = []
         self.packed_bills: list[Tables] = []
-        self.committees: list[tuple[str, str, str]] = []  # id, name, chamber
-        self.committee_seats: list[tuple[str, int, str | None]] = []  # committee's id, mention, role
+        self.committees: list[tuple[str, str, str]] = []  # Each is an id, a name and a chamber.
+        self.committee_seats: list[tuple[str, int, str | None]] = []  # Each is a committee's id, a mention and a role.
         # Under --add: the earlier corpus, its bill tables, and the mention of each member id in them.
         self.earlier: Corpus | None = None
         self.earlier_bills: Tables = {}
         self.earlier_members: dict[str, int] = {}
         self.rollcalls: list[RollCall] = []
         self.mentions: dict[Mention, int] = {}
-        self.values: dict[tuple[str, str], int] = {}  # (the source's value, its choice)
+        self.values: dict[tuple[str, str], int] = {}  # A key is the source's own value and the choice that it means.
         # Three columns with a row a ballot, of indexes into `rollcalls`, `mentions` and `values`.
         self._ballots = (array("I"), array("I"), array("I"))
 

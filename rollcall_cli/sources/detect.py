@@ -161,7 +161,7 @@ class Dispatcher:
         try:
             keys = msgspec.json.decode(data, type=dict[str, msgspec.Raw])
         except msgspec.DecodeError as error:
-            if "trailing characters" in str(error):  # JSON Lines
+            if "trailing characters" in str(error):  # The file is JSON Lines, and msgspec has no error class for that.
                 return self._read_nested(file, data)
             raise
         # A user's own JSON may have keys such as `roll_call` and `vote_id` too, but no publisher below has these lists.

@@ -23,7 +23,7 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".json", ".xlsx",
 # Other tables share the column names of these formats' ballots, and show it by having dates too.
 _UNDATED_BALLOTS = (howtheyvote.NAME, legiscan.NAME, openstates.NAME)
 NO_ROWS = "tables with a header and no rows"
-_MOST_CLAUSES = 4  # a line of prose has commas too
+_MOST_CLAUSES = 4  # A line of prose has commas too, and may have this many clauses.
 
 
 class Unrecognised(Exception):
@@ -34,8 +34,9 @@ class Unrecognised(Exception):
 class Waiting:
     """Tables refer to each other, so they are read only when all have been found."""
 
-    tables: list[tuple[str, str, str, pl.DataFrame]] = field(default_factory=list)  # format, kind, file name
-    others: list[Table] = field(default_factory=list)  # those of no format that has a reader of its own
+    # Each has a format, a kind, a file's name and its rows.
+    tables: list[tuple[str, str, str, pl.DataFrame]] = field(default_factory=list)
+    others: list[Table] = field(default_factory=list)  # These are of no format that has a reader of its own.
 
     def extend(self, other: "Waiting") -> None:
         self.tables += other.tables
@@ -102,7 +103,7 @@ class TableSorter:
         return None
 
     def is_known_header(self, names: set[str]) -> bool:
-        if len(names) < 2:  # as every row is under a wrong separator
+        if len(names) < 2:  # Under a wrong separator, every row is a single cell.
             return False
         return any(known.kind_of(list(names)) for known in self._formats) or any(
             sorting.kind_by_names(names, stated) for stated in (self._stated, {})

@@ -20,9 +20,9 @@ from rollcall_cli.sources.whip_lists import by_member, stance_column
 
 @dataclass(frozen=True)
 class TypedList:
-    rows: list[dict[str, Any]]  # each has every wanted column, as text or None, and `place`: its file and line
-    columns: set[str]  # the wanted columns that the list has
-    notes: list[str]  # what was left unread
+    rows: list[dict[str, Any]]  # Each has every wanted column, as text or None, and its file and line under `place`.
+    columns: set[str]  # These are the wanted columns that the list has.
+    notes: list[str]  # These say what was left unread.
 
 
 def read_list(

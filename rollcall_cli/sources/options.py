@@ -45,9 +45,9 @@ class IngestOptions(ReadOptions):
 
 @dataclass(frozen=True)
 class Question:
-    option: str  # the field of ReadOptions that the answer goes into
+    option: str  # The answer goes into this field of ReadOptions.
     text: str
-    answers: dict[str, str]  # each possible answer, with what it adds to that option
+    answers: dict[str, str]  # Each possible answer leads to what it adds to that option.
 
 
 class UnsettledError(RollcallError):

@@ -9,8 +9,8 @@ import msgspec
 class Mention(msgspec.Struct, frozen=True, gc=False):
     """A person as one record names them. `identity.py` decides which mentions are the same member."""
 
-    scheme: str  # whose id this is: bioguide, lis, thomas, icpsr, legiscan...
-    id: str | None  # None where the source has no id, or a placeholder
+    scheme: str  # This says whose id it is, such as bioguide, lis, thomas, icpsr or legiscan.
+    id: str | None  # It is None where the source has no id, or only a placeholder.
     name: str | None = None
     last_name: str | None = None
     state: str | None = None
@@ -30,7 +30,7 @@ class Service(msgspec.Struct, frozen=True):
     state: str | None
     party: str | None
     district: str | None = None
-    caucus: str | None = None  # the party that an independent sits with
+    caucus: str | None = None  # This is the party that an independent sits with.
 
 
 class Person(msgspec.Struct):
@@ -43,11 +43,11 @@ class Person(msgspec.Struct):
     state: str | None = None
     district: str | None = None
     party: str | None = None
-    aliases: list[tuple[str, str]] = []  # (scheme, id)
-    given_names: str = ""  # first, middle and nickname, to tell namesakes apart
+    aliases: list[tuple[str, str]] = []  # Each is a scheme and an id in it.
+    given_names: str = ""  # First name, middle name and nickname serve to tell namesakes apart.
     born: int | None = None
     service: list[Service] = []
-    on_roster: bool = True  # False for one who is known only from an earlier ingest
+    on_roster: bool = True  # It is False for someone who is known only from an earlier ingest.
 
 
 class RollCall(msgspec.Struct, kw_only=True):
@@ -78,11 +78,12 @@ class RollCall(msgspec.Struct, kw_only=True):
     meaning_no: str | None = None
     committee_name: str | None = None
 
-    mover: int | None = None  # a mention, where the source identifies the mover
-    author_line: str | None = None  # where it only names them: "McCaul of Texas Amendment No. 5"
-    declared: tuple[int, int] | None = None  # the source's own count of yeas and nays
-    order: int = 0  # sorts the roll calls of one day: the second it was held, where known
-    wording: str | None = None  # the source's own words for the motion, where `question` is rebuilt
+    mover: int | None = None  # This is the number of a mention, where the source identifies the mover.
+    author_line: str | None = None  # Some sources only name the mover, as in "McCaul of Texas Amendment No. 5".
+    declared: tuple[int, int] | None = None  # This is the source's own count of yeas and nays.
+    # This sorts the roll calls of one day. It is the second at which the vote was held, where that is known.
+    order: int = 0
+    wording: str | None = None  # This keeps the source's own words for the motion, where `question` is rebuilt.
 
 
 class Amendment(msgspec.Struct):
@@ -94,7 +95,7 @@ class Amendment(msgspec.Struct):
     date: dt.date
     number: int
     purpose: str | None
-    sponsor: int | None  # a mention
+    sponsor: int | None  # This is the number of a mention.
 
 
 class Bill(msgspec.Struct, kw_only=True):
@@ -111,13 +112,15 @@ class Bill(msgspec.Struct, kw_only=True):
     policy_area: str | None = None
     committees: list[str] = []
     source: str
-    updated: str = ""  # of two records from one kind of source, the later is kept
+    updated: str = ""  # Of two records from one kind of source, the later is kept.
 
-    sponsor: int | None = None  # a mention
-    cosponsors: list[tuple[int, str | None, str | None]] = []  # mention, joined, withdrawn
-    summaries: list[tuple[str | None, str, bool]] = []  # date, text, latest_only
-    actions: list[tuple[str | None, str]] = []  # date, text
-    titles: list[tuple[str, str | None, str | None]] = []  # date, title, short title: those it took later
+    sponsor: int | None = None  # This is the number of a mention.
+    # Each is a mention, the day joined and the day withdrawn.
+    cosponsors: list[tuple[int, str | None, str | None]] = []
+    summaries: list[tuple[str | None, str, bool]] = []  # Each is a date, a text and `latest_only`.
+    actions: list[tuple[str | None, str]] = []  # Each is a date and a text.
+    # Each title that it took later has a date, the title and a short title.
+    titles: list[tuple[str, str | None, str | None]] = []
 
 
 def second_of_day(timestamp: str | None) -> int:

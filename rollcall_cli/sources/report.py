@@ -21,13 +21,13 @@ class Tally:
 
 @dataclass
 class IngestReport:
-    files: dict[str, int] = field(default_factory=Counter)  # by format
+    files: dict[str, int] = field(default_factory=Counter)  # This counts the files of each format.
     linked: dict[str, tuple[int, int]] = field(default_factory=dict)
     skipped: dict[str, Tally] = field(default_factory=dict)
     warnings: dict[str, Tally] = field(default_factory=dict)
     conflicts: list[dict[str, str | None]] = field(default_factory=list)
     conflict_count: int = 0
-    wordings: list[dict[str, Any]] = field(default_factory=list)  # the commonest, with how each was read
+    wordings: list[dict[str, Any]] = field(default_factory=list)  # These are the commonest, with how each was read.
     # For --dry-run: the tables that were read in each way, which is a layout and what each column became.
     columns: dict[tuple[str, tuple[tuple[str, str | None], ...]], list[str]] = field(default_factory=dict)
 

@@ -26,11 +26,11 @@ class Stage:
     """A stage is the function `build(job) -> summary` in the module named after it."""
 
     name: str
-    version: int  # raise it when the same inputs would give another output
+    version: int  # Raise it when the same inputs would give another output.
     options: type
     # This names the stages that it reads, given its options and a function that gets an earlier stage's artifact.
     needs: Callable[[Any, Lookup], tuple[str, ...]]
-    files: Callable[[Any], list[Path]] = _no_files  # outside files whose content is part of the recipe
+    files: Callable[[Any], list[Path]] = _no_files  # This lists the outside files whose content is part of the recipe.
 
     @property
     def module(self) -> str:

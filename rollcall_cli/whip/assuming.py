@@ -15,13 +15,13 @@ from rollcall_cli.whip.progress import Progress
 from rollcall_cli.whip.request import Question
 from rollcall_cli.workspace.artifact import Artifact
 
-FETCHED = Path("rollcall-data")  # where `fetch` saves unless it is told otherwise
+FETCHED = Path("rollcall-data")  # `fetch` saves here unless it is told otherwise.
 
 
 @dataclass(frozen=True)
 class Assumption:
     premise: Premise
-    because: str  # asked, schedule, record, motion, or unscheduled if nothing shows the leaders' blessing
+    because: str  # This is asked, schedule, record or motion, or unscheduled if nothing shows the leaders' blessing.
     notes: tuple[str, ...] = ()
 
     @property

@@ -9,7 +9,7 @@ from rollcall_cli.forecaster.joint import Count
 
 Member = dict[str, Any]
 Why = Callable[[int, bool], str]  # by place among the seated, and whether it is a yea that breaks
-_IN_PLAY = 0.1  # the least chance of defecting that is worth a call
+_IN_PLAY = 0.1  # A member is worth a call who has at least this chance of defecting.
 
 
 def calls(

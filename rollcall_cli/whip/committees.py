@@ -18,7 +18,7 @@ from rollcall_cli.whip.rosters import Row, identify, roster_of
 from rollcall_cli.whip.seating import NEARLY_ALL, SCHEMA, Roster, delegates_among
 
 _FILLER = {"the", "on", "and", "of", "committee", "cmte", "house", "senate"}
-_STILL_SEATED = 0.75  # of a committee's listed members, or the list is of another time
+_STILL_SEATED = 0.75  # If a smaller share of a committee's listed members is seated, the list is of another time.
 _LATELY = dt.timedelta(days=730)  # A committee that has not voted for so long is taken to be gone.
 _INFERRED = (
     "The committee's count is inferred from its members' floor votes. It does not say whether the chair will call one."

@@ -18,8 +18,8 @@ from rollcall_cli.forecaster.joint import Count, Given, JointModel
 from rollcall_cli.whip import calls, similar
 from rollcall_cli.whip.reasons import Reasons
 
-_IN_DOUBT = 0.4  # how far from even odds a swing member may be
-_FAR = 0.05  # of the members: how many other votes the pins must move before the user is told
+_IN_DOUBT = 0.4  # A swing member's chance is at most this far from even odds.
+_FAR = 0.05  # The user is told when pins move the other votes by this share of the members.
 
 
 def check_told(told: Told, seated: pl.DataFrame) -> None:
@@ -45,8 +45,8 @@ class ForecasterCount:
     made: Forecast
     index: int
     joint: JointModel
-    seated: pl.DataFrame  # in the order of the view's members
-    about: dict[str, Any]  # the keys of the result that describe the vote
+    seated: pl.DataFrame  # They are in the order of the view's members.
+    about: dict[str, Any]  # These are the keys of the result that describe the vote.
     precedents: pl.DataFrame
     reasons: Reasons
     _unpinned: dict[tuple[frozenset[tuple[str, str]], bool], np.ndarray] = field(default_factory=dict, init=False)

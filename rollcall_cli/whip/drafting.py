@@ -27,8 +27,8 @@ _DATED = (("summaries", "date"), ("actions", "date"), ("cosponsors", "joined"), 
 @dataclass(frozen=True)
 class Upcoming:
     bill_id: str | None
-    record: dict[str, Any]  # the bill's, with the user's changes
-    rollcall: dict[str, Any]  # as `with_upcoming` takes it
+    record: dict[str, Any]  # This is the bill's record, with the user's changes.
+    rollcall: dict[str, Any]  # It is in the form that `with_upcoming` takes.
     notes: list[str]
     meanings: dict[str, str | None] = field(default_factory=dict)  # what the user says that a yes and a no stand for
 

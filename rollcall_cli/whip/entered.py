@@ -22,8 +22,8 @@ class Entered:
 
     asked: Asked
     entries: Entries | None = None
-    before: dt.date | None = None  # entries from this day on are not used
-    settings: dict[str, str] = field(default_factory=dict)  # those of the vote that the board supplied
+    before: dt.date | None = None  # Entries from this day on are not used.
+    settings: dict[str, str] = field(default_factory=dict)  # These are the vote's settings that the board supplied.
     notes: list[str] = field(default_factory=list)
     used: dict[str, Any] | None = None
 

@@ -28,7 +28,7 @@ FORMAT_VERSION = 1
 MEMBER_POSITIONS = ("yea", "lean yea", "undecided", "lean nay", "nay", "absent")
 # How each position is pinned. An undecided member is left to the model.
 PINS = {"yea": 1.0, "lean yea": LEAN_YEA, "lean nay": LEAN_NAY, "nay": 0.0, "absent": None}
-LONGEST_TEXT = 32_767  # characters, which is all that a spreadsheet's cell holds
+LONGEST_TEXT = 32_767  # A spreadsheet's cell holds no more characters than this.
 
 About = Literal["member", "party", "vote"]
 # What can be entered, and the values that it may take. None allows any text, and an empty value clears any field.
@@ -52,11 +52,11 @@ class Edit(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """One field's new value."""
 
     about: About
-    id: str  # a member's id, a party's name, or empty for the vote
+    id: str  # This is a member's id or a party's name, or is empty for the vote.
     field: str
     value: str
-    was: str | None = None  # the value that it replaces; a writer that gives None overwrites whatever is there
-    name: str = ""  # the member's, so that the entry can still be read if they leave the corpus
+    was: str | None = None  # This is the value that it replaces. A writer that gives None overwrites whatever is there.
+    name: str = ""  # The member's name is kept so that the entry can still be read if they leave the corpus.
 
     def __post_init__(self) -> None:
         if (self.about, self.field) not in _FIELDS:
@@ -70,9 +70,9 @@ class Edit(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class Change(msgspec.Struct, omit_defaults=True):
     """Edits that were made together, and are undone together."""
 
-    at: dt.datetime  # by the writer's clock, with its offset from UTC
+    at: dt.datetime  # The time is by the writer's clock, with its offset from UTC.
     edits: list[Edit]
-    undoes: int | None = None  # the place, from 0, of the change that this one takes back
+    undoes: int | None = None  # This is the place, from 0, of the change that this one takes back.
 
 
 class Reading(msgspec.Struct):
@@ -88,7 +88,7 @@ class Reading(msgspec.Struct):
 class Draft(msgspec.Struct):
     title: str
     text: str = ""
-    sponsor: str = ""  # a member's id
+    sponsor: str = ""  # This is a member's id.
 
 
 class Entries(msgspec.Struct, kw_only=True):
@@ -96,7 +96,7 @@ class Entries(msgspec.Struct, kw_only=True):
 
     format_version: int = FORMAT_VERSION
     chamber: str
-    bill: str  # its id in the corpus, or a draft's, such as draft-1
+    bill: str  # This is its id in the corpus, or a draft's id such as draft-1.
     draft: Draft | None = None
     watched: bool = False
     changes: list[Change] = []

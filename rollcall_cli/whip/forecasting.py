@@ -56,7 +56,7 @@ class Vote:
     progress: Progress
     assumption: Assumption
     roster: Roster
-    seated: pl.DataFrame  # the voters
+    seated: pl.DataFrame  # These are the members who may vote on it.
     forecast: ForecasterCount | ModelCount | None = field(default=None, repr=False)
     prospect: dict[str, Any] = field(default_factory=dict, repr=False)
 

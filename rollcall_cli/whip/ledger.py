@@ -33,10 +33,10 @@ class Person(msgspec.Struct):
 class Data(msgspec.Struct):
     """What the corpus held when the forecast was saved, which may be more than the model was shown."""
 
-    corpus: str  # the id of the `ingest` artifact
+    corpus: str  # This is the id of the `ingest` artifact.
     last_rollcall: dt.date
-    held: list[str]  # the chamber's roll calls on this bill
-    last_action: dt.date | None = None  # on any bill
+    held: list[str]  # These are the chamber's roll calls on this bill.
+    last_action: dt.date | None = None  # This is the latest action on any bill.
 
 
 class Prospect(msgspec.Struct):
@@ -53,7 +53,7 @@ class Prospect(msgspec.Struct):
 class Entry(msgspec.Struct):
     """The fields that a count also has mean the same here."""
 
-    saved_at: str  # by the saver's clock, with its offset from UTC
+    saved_at: str  # The time is by the saver's clock, with its offset from UTC.
     rollcall_version: str
     data: Data
     model: dict[str, Any]

@@ -42,7 +42,7 @@ from rollcall_cli.workspace.hashing import hash_value
 from rollcall_cli.workspace.workspace import Workspace
 
 FORECASTER = "forecaster"
-_HELD_OUT_SHARE = 0.2  # of the roll calls before the vote
+_HELD_OUT_SHARE = 0.2  # This share of the roll calls before the vote is held out, to measure the model's errors.
 _FEWEST_HELD_OUT = 10
 _IN_PLAY = 0.1  # A member is listed only if they have at least this chance of going the less likely way.
 _RANGE = (0.05, 0.95)
@@ -172,10 +172,10 @@ class ModelCount:
     """One vote as another model forecasts it. It answers as `counting.ForecasterCount` does."""
 
     model: OtherModel
-    chances: np.ndarray  # by seated member and class
-    seated: pl.DataFrame  # in the order of the view's members
+    chances: np.ndarray  # It has a row for each seated member and a column for each class.
+    seated: pl.DataFrame  # They are in the order of the view's members.
     roster: Roster
-    about: dict[str, Any]  # the keys of the result that describe the vote
+    about: dict[str, Any]  # These are the keys of the result that describe the vote.
 
     def p_pass(self, told: Told) -> float:
         _, yea, voting = self._with_pins(told)

@@ -28,9 +28,9 @@ class PastErrors:
     """Each array has an entry for every held-out roll call. A share of yeas is among those who voted."""
 
     motion: np.ndarray
-    forecast: np.ndarray  # the share of yeas that the model gave
-    actual: np.ndarray  # the share that there was
-    absent: np.ndarray  # the share of the seated members who did not vote
+    forecast: np.ndarray  # This is the share of yeas that the model gave.
+    actual: np.ndarray  # This is the share of yeas that there was.
+    absent: np.ndarray  # This is the share of the seated members who did not vote.
 
     @classmethod
     def of(cls, chances: np.ndarray, choices: np.ndarray, motion: np.ndarray) -> "PastErrors":

@@ -28,7 +28,7 @@ _ADJECTIVES = {"D": "Democratic", "R": "Republican"}
 @dataclass(frozen=True)
 class _Candidate:
     member: Mapping[str, Any]
-    support: float  # the chance that they vote the goal's way, if they vote
+    support: float  # This is the chance that they vote the goal's way, if they vote.
 
 
 def find_path(

@@ -81,7 +81,7 @@ def sits_elsewhere(row: Mapping[str, Any], chamber: str) -> bool:
 def pins_of(rows: Iterable[Mapping[str, Any]], names: Names) -> dict[str, float | None]:
     """Return each listed member's chance of a yea, or None if they will be absent. The undecided are left out."""
     pins: dict[str, float | None] = {}
-    faults = []  # all at once, as a pasted list often has several
+    faults = []  # They are reported together, as a pasted list often has several.
     for row in (row for row in rows if not is_undecided(row["position"]) and not is_vacant(row)):
         try:
             member, pin = _pin(row, names)

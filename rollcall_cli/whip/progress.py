@@ -30,10 +30,10 @@ _LEADERS_MOTIONS = (*FOR_THE_BILL, "cloture", "amendment", "other")
 class Progress:
     """How far a bill had come before some day."""
 
-    taken_up: bool = False  # this chamber's leaders have put it on the floor, or set its day
-    reported: bool = False  # a committee of this chamber has approved it
-    own_committee: bool = False  # a committee of this chamber has held a roll call on it
-    closed: str | None = None  # law, vetoed, dead or past-term, if no vote on it is to be expected
+    taken_up: bool = False  # This chamber's leaders have put it on the floor, or set its day.
+    reported: bool = False  # A committee of this chamber has approved it.
+    own_committee: bool = False  # A committee of this chamber has held a roll call on it.
+    closed: str | None = None  # This is law, vetoed, dead or past-term if no vote on it is to be expected.
 
 
 @dataclass(frozen=True)

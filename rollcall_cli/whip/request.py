@@ -42,16 +42,16 @@ class Question:
     cosponsors: tuple[str, ...] = ()
     mover: str | None = None
     motion: str | None = None
-    wording: str = ""  # the motion as it was typed, which may say more than its name
+    wording: str = ""  # This is the motion as it was typed, which may say more than its name.
     threshold: str | None = None
     base: str | None = None
-    assume: str | None = None  # `scheduled` or `as-it-stands`; None lets the schedule and the record decide
-    idea_of: str | None = None  # the party whose idea it is
+    assume: str | None = None  # This is `scheduled` or `as-it-stands`. None lets the schedule and the record decide.
+    idea_of: str | None = None  # This is the party whose idea it is.
     yes_means: str | None = None  # what a yes stands for, as the chamber words it
     no_means: str | None = None
     government: tuple[str, ...] = ()  # the parties that the user says govern
-    schedule: str | None = None  # the name of the schedule that lists it
-    place: str = ""  # the file and line it came from, to begin an error with
+    schedule: str | None = None  # This is the name of the schedule that lists it.
+    place: str = ""  # An error begins with this, which is the file and line that the question came from.
 
 
 def parse_day(day: dt.date | str, flag: str = "--date") -> dt.date:

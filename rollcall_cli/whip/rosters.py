@@ -18,7 +18,8 @@ from rollcall_cli.whip.seating import NEARLY_ALL, SCHEMA, Roster, delegates_amon
 COLUMNS = f"{MEMBER_COLUMNS} committee"
 SYNONYMS = {"member_id": "id", "committee": "committees committee_name committee_assignments"}
 _LISTED = 12
-_PARTY_AND_STATE = re.compile(r"\s*[(\[]([A-Z])(?:[-,] ?([A-Za-z. ]+))?[-\w ]*[)\]]$")  # (D-NJ)
+# It matches an ending such as "(D-NJ)".
+_PARTY_AND_STATE = re.compile(r"\s*[(\[]([A-Z])(?:[-,] ?([A-Za-z. ]+))?[-\w ]*[)\]]$")
 
 Row = dict[str, Any]
 

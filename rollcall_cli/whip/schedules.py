@@ -37,10 +37,10 @@ _MOTIONS = {
 
 @dataclass(frozen=True)
 class Item:
-    label: str  # the number as typed
+    label: str  # This is the bill's number as it was typed.
     title: str | None
-    category: str | None  # suspension, rule or other; None in a user's table
-    question: Question | str  # or the reason why there is none
+    category: str | None  # This is suspension, rule or other. It is None in a user's table.
+    question: Question | str  # Text in its place gives the reason why there is no question.
     pulled: bool = False
     chamber: str | None = None
     day: dt.date | None = None

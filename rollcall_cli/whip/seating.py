@@ -15,22 +15,23 @@ from rollcall_cli.fetch.plan import congress_on
 from rollcall_cli.sources.conventions.congress import TERRITORIES
 
 SCHEMA = dict.fromkeys(("member_id", "name", "state", "party", "district"), pl.String)
-NEARLY_ALL = 0.9  # of a chamber's seats
+NEARLY_ALL = 0.9  # This is a share of a chamber's seats.
 _US_SEATS = {"house": 435, "senate": 100}
-_RECENT = 100  # roll calls
-_GONE = 10  # voting days missed in a row, after which a seat is taken to be vacant
-_BLANK = 3  # the same in a user's table that lists absentees, where a cell may have been left blank
+_RECENT = 100  # This many of the latest roll calls count as recent.
+_GONE = 10  # A seat is taken to be vacant after this many voting days missed in a row.
+_BLANK = 3  # Fewer days are enough in a user's table that lists absentees, where a cell may have been left blank.
 _MOST_UNLISTED = 0.95
 
 
 @dataclass(frozen=True)
 class Roster:
-    members: pl.DataFrame  # the columns of SCHEMA; delegates included
+    members: pl.DataFrame  # It has the columns of SCHEMA, and includes delegates.
     delegates: list[str]
-    date: dt.date | None  # of the latest roll it draws on; None for a user's file, or terms alone
+    # This dates the latest roll that it draws on. It is None for a user's file, or for terms alone.
+    date: dt.date | None
     notes: tuple[str, ...] = ()
-    counted: tuple[str, ...] | None = None  # a committee's member ids: only they are counted
-    seats: int | None = None  # what a threshold of the seats is taken of, where vacancies count toward it
+    counted: tuple[str, ...] | None = None  # For a committee, only the members with these ids are counted.
+    seats: int | None = None  # A threshold of the seats is taken of this number, where vacancies count toward it.
     # By member id, the chance of not voting that the ballots do not show, as rolls leave such a member out.
     unlisted: Mapping[str, float] = field(default_factory=dict)
     vacancies: int = 0
@@ -94,8 +95,8 @@ def latest_roll(corpus: Corpus, view: View, day: dt.date) -> Roster:
     row = np.arange(len(listed))[:, None]
     seats = int(((first <= row) & (row <= latest))[:, ~is_delegate].sum(axis=1).max())
     returned = listed[1:] & ~listed[:-1] & (row[1:] > first) & ~is_delegate
-    missing = 0  # seats whose holders may have been absent from every roll so far
-    unsure = np.zeros(len(ids), bool)  # members whom a roll leaves out when they do not vote
+    missing = 0  # This counts the seats whose holders may have been absent from every roll so far.
+    unsure = np.zeros(len(ids), bool)  # A roll leaves these members out when they do not vote.
     days, earlier = np.unique(rolls.dates), int(view.seated[: view.n_train].sum(axis=1).max())
     # A file may have been cut off within its last roll, which may also be the only one of its term.
     is_short = listed[-1, ~is_delegate].sum() < NEARLY_ALL * (seats if len(listed) > 1 else earlier)
@@ -111,7 +112,7 @@ def latest_roll(corpus: Corpus, view: View, day: dt.date) -> Roster:
             )
             missing = earlier - seats
     elif view.period.us_congress and view.period.chamber == "house" and returned.any():
-        unsure[np.argwhere(returned)[-1, 1]] = True  # the Speaker, who is listed only when voting
+        unsure[np.argwhere(returned)[-1, 1]] = True  # This is the Speaker, who is listed only when voting.
     sitting = listed[-1] | unsure
     if len(amendments := np.flatnonzero(rolls.amendment)):
         sitting |= is_delegate & listed[amendments[-1]]
@@ -133,7 +134,7 @@ def latest_roll(corpus: Corpus, view: View, day: dt.date) -> Roster:
         members = _with_terms(corpus, view, members, terms, day)
     members = _described(corpus, view, members, day)
     delegates = delegates_among(view, members)
-    if not is_delegate.any():  # some Congresses give them no vote on the floor at all
+    if not is_delegate.any():  # Some Congresses give delegates no vote on the floor at all.
         members, delegates = members.filter(~pl.col("member_id").is_in(delegates)), []
 
     # Only the rolls since a member joined say how often they are left off one.
@@ -159,12 +160,12 @@ def latest_roll(corpus: Corpus, view: View, day: dt.date) -> Roster:
 class _Rolls:
     """Who was listed in which party on the latest term's rolls. The day's own roll is the last, if it has one."""
 
-    party: np.ndarray  # by roll and member: index into `parties`, or -1
+    party: np.ndarray  # By roll and member, this is an index into `parties`, or -1.
     member_ids: list[str]
     parties: list[str]
     dates: np.ndarray
     amendment: np.ndarray
-    is_typed: bool  # they come from a user's own table
+    is_typed: bool  # This says that the rolls come from a user's own table.
 
     @classmethod
     def of(cls, corpus: Corpus, view: View, day: dt.date) -> "_Rolls":

@@ -38,7 +38,8 @@ _KEPT_VOTES = 32
 class Seating:
     """Who a user asks to have counted."""
 
-    rows: tuple[tuple[tuple[str, Any], ...], ...] | None = None  # of a roster, as pairs so that they can be a key
+    # A roster's rows are held as pairs, so that they can be a cache's key.
+    rows: tuple[tuple[tuple[str, Any], ...], ...] | None = None
     file: str = ""
     committee: str | None = None
 
@@ -59,7 +60,7 @@ class Asked:
     room: Room
     voters: frozenset[str]
     parties: list[str]
-    idle: list[str]  # a sentence for each option that changes nothing
+    idle: list[str]  # There is a warning here for each option that changes nothing.
 
 
 def _seated_party(typed: str, roster: Roster, flag: str) -> str:

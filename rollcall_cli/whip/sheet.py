@@ -23,7 +23,7 @@ from rollcall_cli.whip import pins
 from rollcall_cli.whip.naming import Names, is_vacant
 from rollcall_cli.workspace.outputs import check_output, input_files, output_file, updated_file
 
-Member = Mapping[str, Any]  # one of a count's `members`
+Member = Mapping[str, Any]  # This is one of a count's `members`.
 
 _ABOUT = ("member_id", "name", "party", "state", "district")
 _ENTERED = ("position", "owner", "note")
@@ -70,8 +70,8 @@ class Sheet:
         self._path, self._reporter = path, reporter
         self._data = _bytes_of(input_files(path)[0]) if path.exists() else b""
         self._table = _Table.of(_pages(self._data, path.name), path.name) if self._data else None
-        self._member_of: dict[int, str] = {}  # by row
-        self._departed: list[int] = []  # rows
+        self._member_of: dict[int, str] = {}  # The keys are rows of the sheet.
+        self._departed: list[int] = []  # These are the rows of members who have left.
         if self._table and self._table.others:
             reporter.warn(f"The list is {self._table.page.name}. Not read: {'; '.join(self._table.others)}.")
 
@@ -183,9 +183,9 @@ class _Table:
     """The list within a page."""
 
     page: Page
-    header: int  # its row
+    header: int  # This is the header's row.
     columns: dict[str, int]
-    others: list[str]  # other worksheets that look like a list
+    others: list[str]  # These other worksheets look like a list too.
     rows: list[dict[str, Any]] = field(init=False)
     is_changed: bool = False
 

@@ -12,7 +12,7 @@ from rollcall_cli.forecaster.evidence import Evidence
 
 _NAMED = ("rollcall_id", "bill_id", "date", "motion", "title")
 _SHOWN = 5
-_COMPARED = 300  # roll calls
+_COMPARED = 300  # This many roll calls are compared.
 
 
 def similar_bills(evidence: Evidence, row: int, results: pl.DataFrame) -> pl.DataFrame:

@@ -16,10 +16,10 @@ from rollcall_cli.whip.ledger import Entry
 
 Row = dict[str, Any]
 
-_ADOPTION = ("passage", "rule")  # sources differ on which of these adopting a resolution is
+_ADOPTION = ("passage", "rule")  # Sources differ on which of these motions adopts a resolution.
 _FINAL = (*_ADOPTION, "other", "suspension", "concur", "conference-report")
-_EARLY = dt.timedelta(7)  # a vote may come this long before the day it was forecast for
-_USUAL = 100  # the baseline is the average of this many earlier votes on the same motion
+_EARLY = dt.timedelta(7)  # A vote may come this long before the day that it was forecast for.
+_USUAL = 100  # The baseline is the average of this many earlier votes on the same motion.
 _SURPRISING = 0.5
 
 
@@ -113,7 +113,7 @@ def _match(entry: Entry, rollcalls: pl.DataFrame, corpus: Corpus) -> Row | str:
         )
     fits = pl.col("motion").is_in(_ADOPTION if entry.motion in _ADOPTION else [entry.motion])
     if entry.motion == "passage" and "passage" not in rollcalls.filter(chamber=entry.chamber)["motion"]:
-        fits = pl.col("motion") == "other"  # the source names no motions
+        fits = pl.col("motion") == "other"  # The source names no motions.
     if entry.mover:
         fits &= (pl.col("mover_id") == entry.mover.member_id).fill_null(entry.motion != "amendment")
     # Without a date the forecast is of the next such vote, whenever that comes.
@@ -121,7 +121,7 @@ def _match(entry: Entry, rollcalls: pl.DataFrame, corpus: Corpus) -> Row | str:
     unknown = on_bill.filter(pl.col("date") > entry.knew_until, pl.col("date") >= day - _EARLY)
     found = unknown.filter(fits).sort(pl.col("date") < day, "date", maintain_order=True)
     if found.is_empty() and not entry.date_given:
-        found = on_bill.filter(fits).reverse()  # it can only have meant a vote that was over
+        found = on_bill.filter(fits).reverse()  # The entry can only have meant a vote that was over.
     if entry.motion == "amendment" and found.height > 1:
         return f"{found.height} amendments fit, and the records do not say which was meant"
     if found.height:

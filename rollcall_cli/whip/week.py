@@ -42,7 +42,7 @@ def find_schedule(day: dt.date | None, ingest: Artifact, chamber: str | None, re
         if fetched := fetch_schedule(monday, FETCHED, reporter=reporter):
             return fetched
     except RollcallError as error:
-        cause = str(error).split("\n")[:2][-1].strip()  # the remedies that follow are `fetch`'s flags
+        cause = str(error).split("\n")[:2][-1].strip()  # The lines that follow name flags which only `fetch` has.
         raise RollcallError(
             f"The schedule for the week of {monday} is not in {FETCHED}, and could not be downloaded: {cause}\n"
             f"Run `rollcall fetch --week {monday}` when you are online, or give --schedule FILE."
@@ -67,7 +67,7 @@ def forecast_week(
     """Return the forecasts, closest vote first, and the items that have none."""
     counter, ready, unmatched = session.counter, [], []
     chamber = counter.view.period.chamber
-    session.room(seating)  # a fault in the roster is no item's own
+    session.room(seating)  # A fault in the roster is raised here, so that no item is blamed for it.
     done = _held_already(session, schedule.week)
     for item in (item for item in schedule.items if not item.pulled):
         asked = _asked(session, item, schedule.name, seating)

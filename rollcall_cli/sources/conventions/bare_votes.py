@@ -14,13 +14,13 @@ from rollcall_cli.sources.conventions.states import assume_threshold
 from rollcall_cli.sources.conventions.wordings import UNKNOWN, Step, shape_of, step_of
 from rollcall_cli.sources.records import RollCall
 
-Actions = Sequence[tuple[str | None, str]]  # a bill's days and texts, in order
+Actions = Sequence[tuple[str | None, str]]  # These are the days and texts of a bill's actions, in order.
 
 CALENDAR = "Calendar of bills"
 # A day that has a conference report and a repassage was about the report, so the more particular come first.
 _ON_THE_BILL = tuple(map(step_of, ("Veto override", "Conference report", "Concur", "Passage")))
 _FEWEST_PRECEDENTS = 10
-_LEAST_ON_THE_BILL = 0.75  # the share of its precedents that must have been votes on the bill itself
+_LEAST_ON_THE_BILL = 0.75  # This share of its precedents must have been votes on the bill itself.
 
 
 def read_bare_votes(rollcalls: Iterable[RollCall], actions: Mapping[str | None, Actions]) -> None:

@@ -40,7 +40,7 @@ _WITH_REASON = re.compile(
     r"^(absent|excused|recused|abstain(?:ed)?) ?(?:[(:]| [-–] )(?!.*\b(?:yes|yea|aye|no|nay)\b)\D+$"
 )
 CODES_EXAMPLE = "--codes 'yea=1;nay=2;absent=0,3,4;out=5'"
-BLANK = ""  # the code of an empty cell
+BLANK = ""  # This is the code of an empty cell.
 
 
 @lru_cache(maxsize=4096)
@@ -49,7 +49,7 @@ def _known(word: str) -> str | None:
 
 
 def _plain(word: str) -> str:
-    word = re.sub(r"(?<=[a-z])(?=Vote$)", " ", word)  # AyeVote
+    word = re.sub(r"(?<=[a-z])(?=Vote$)", " ", word)  # This splits a word such as "AyeVote".
     plain = _WITH_REASON.sub(r"\1", re.sub("[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", word.lower())))
     return _TELLER.sub("", _HOW_CAST.sub("", re.sub(r"[\s_,.()*/-]+", " ", plain).strip()))
 
@@ -80,7 +80,7 @@ def meanings_of(cells: Collection[str], codes: Mapping[str, str]) -> dict[str, s
 
 def _code(text: str) -> str:
     text = " ".join(unicodedata.normalize("NFKC", text).replace("−", "-").lower().split())
-    return as_whole(re.sub(r"^'(.+)'$", r"\1", text))  # Weka's files quote each code
+    return as_whole(re.sub(r"^'(.+)'$", r"\1", text))  # Weka's files quote each code.
 
 
 def known_choice(word: str) -> str:

@@ -13,7 +13,7 @@ ELECTIONS = "elections, where ballots name candidates"
 ID_SCHEMES = ("bioguide", "lis", "thomas", "icpsr")
 CHAMBERS = {"h": "house", "s": "senate"}
 TERRITORIES = ("AS", "DC", "GU", "MP", "PR", "VI")
-ROLLCALL_ID = re.compile(r"[hs](\d+)v?-(\d+)\.(\w+)")  # v: numbered by Voteview, not the clerk
+ROLLCALL_ID = re.compile(r"[hs](\d+)v?-(\d+)\.(\w+)")  # A "v" marks a vote that Voteview numbered, and not the clerk.
 _MEASURE = re.compile(r"(hr|hres|hjres|hconres|s|sres|sjres|sconres)0*(\d+)")
 _AFTER_QUESTION = re.compile(
     r"\s*(\(|Re:|S\.\s?(Amdt|Res|J\.|Con|\d)|H\.\s?(R\.|J\.|Con|Res)|PN\d|Treaty Doc).*", re.DOTALL

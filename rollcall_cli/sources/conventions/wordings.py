@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 
 class Step(NamedTuple):
-    motion: str  # one of MOTIONS
-    question: str | None  # the same whichever way the vote went
-    yea: str  # what a yea does
+    motion: str  # This is one of MOTIONS.
+    question: str | None  # It is the same whichever way the vote went.
+    yea: str  # This says what a yea does.
 
 
 YEA = {
@@ -154,7 +154,7 @@ _ASIDE = re.compile(
 )
 _REPORT = re.compile(r"\breport|recommend|favorabl|\bcommittee vote", re.IGNORECASE)
 _NUMBER = re.compile(r"(# ?)?\b(?!\d(st|nd|rd|th)\b)\d\w*")
-_LONGEST = 400  # characters read; what follows is the text of a journal
+_LONGEST = 400  # Only this many characters are read, since what follows is the text of a journal.
 
 
 @lru_cache(maxsize=4096)

@@ -64,7 +64,7 @@ class BillStatusReader:
         for amendment in _AMENDMENTS(bill):
             self._amendment(amendment, f"{kind}{number}-{term}", term)
 
-        items = map(_children, reversed(_ACTIONS(bill)))  # listed newest first
+        items = map(_children, reversed(_ACTIONS(bill)))  # The file lists them newest first.
         actions = [(item.get("actionDate"), text) for item in items if (text := item.get("text"))]
         self._collector.bills.append(
             Bill(

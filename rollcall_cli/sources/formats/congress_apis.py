@@ -29,7 +29,7 @@ class _HouseVote(msgspec.Struct, rename="camel"):
     session_number: int
     roll_call_number: int
     start_date: str
-    results: list[_HouseBallot] | dict[str, list[_HouseBallot]]  # the manual puts the list under `item`
+    results: list[_HouseBallot] | dict[str, list[_HouseBallot]]  # The API's manual puts the list under `item`.
     legislation_type: str | None = None
     legislation_number: str | int | None = None
     amendment_author: str | None = None

@@ -73,7 +73,8 @@ class _Voters(dict[bytes, int]):
         return [self._mention(voter) for voter in voters if isinstance(voter, _Voter)], "VP" in voters
 
     def __missing__(self, text: bytes) -> int:
-        voter = msgspec.json.decode(text.lstrip()[1:] + b"}", type=_Voter)  # after its "[" or ","
+        # The text begins with the "[" or "," before the voter.
+        voter = msgspec.json.decode(text.lstrip()[1:] + b"}", type=_Voter)
         self[text] = self._mention(voter)
         return self[text]
 
@@ -139,7 +140,7 @@ def _rollcall(vote: _Vote) -> RollCall:
         purpose=senate_purpose(purpose) if chamber == "senate" else house_purpose(purpose),
         source=FORMAT,
     )
-    if bill:  # which may be of an earlier Congress
+    if bill:  # The bill may be of an earlier Congress.
         rollcall.bill_id, rollcall.measure_type = f"{bill.type}{bill.number}-{bill.congress}", bill.type
     return rollcall
 
@@ -153,7 +154,8 @@ def _house_wording(vote: _Vote) -> tuple[str | None, str | None, str | None]:
 
 def _senate_wording(vote: _Vote) -> tuple[str | None, str | None, str | None]:
     question, title = vote.question or vote.type or "", vote.subject
-    if title and title.startswith(("On the Cloture Motion", "On Cloture")):  # the scraper swaps the two on cloture
+    # The scraper swaps the two fields on a cloture vote.
+    if title and title.startswith(("On the Cloture Motion", "On Cloture")):
         question, title = title, question
     question = congress.senate_question(question)
     if vote.nomination and vote.nomination.get("title"):

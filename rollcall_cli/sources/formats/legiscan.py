@@ -195,7 +195,7 @@ def _rollcall(row: Row, collector: Collector) -> RollCall:
     return RollCall(
         rollcall_id=row["roll_call_id"],
         chamber=row["chamber"],
-        committee=row["chamber"].endswith("joint"),  # Connecticut's committees seat both chambers
+        committee=row["chamber"].endswith("joint"),  # Connecticut's committees seat members of both chambers.
         term=row["term"],
         number=int(number[1]) if number else None,
         date=row["date"],
@@ -218,7 +218,7 @@ FORMAT = TableFormat(
         "people": "people_id name role",
         "sponsors": "bill_id people_id position",
         "history": "bill_id date sequence action",
-        "documents": "bill_id document_id document_type",  # links only
+        "documents": "bill_id document_id document_type",  # This table holds only links.
     },
     read,
 )

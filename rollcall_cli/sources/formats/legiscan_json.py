@@ -12,7 +12,7 @@ from rollcall_cli.files.headers import LINE
 
 WRAPPERS = ("roll_call", "bill", "person")
 _PRIMARY = 1
-Number = int | str | None  # sometimes quoted
+Number = int | str | None  # LegiScan sometimes writes a number in quotes.
 
 
 class _Ballot(msgspec.Struct):
@@ -95,7 +95,7 @@ class JsonReader:
         if bill := record.bill:
             self._add("bills", **_scalars(bill))
             for sequence, step in enumerate(bill.history):
-                if not step.date.startswith("0000"):  # how LegiScan writes no date
+                if not step.date.startswith("0000"):  # LegiScan writes a missing date as zeros.
                     self._add("history", bill_id=bill.bill_id, date=step.date, sequence=sequence, action=step.action)
             ranked = sorted(bill.sponsors, key=lambda s: (s.sponsor_type_id != _PRIMARY, s.sponsor_order))
             for position, sponsor in enumerate(ranked, 1):

@@ -106,7 +106,7 @@ def _clues(votes: dict[str, Row], ballots: pl.DataFrame, roster: list[Person], o
 def _mention(person_id: str | None, label: str | None, chamber: str | None, term: str | None) -> Mention:
     last, given = split_label(label or "")
     initial, _, rest = last.partition(". ")
-    if len(initial) == 1 and rest and not given:  # "J. Smith"
+    if len(initial) == 1 and rest and not given:  # The name is written like "J. Smith".
         last, given = rest, initial
     name = f"{given} {last}".strip() or None
     return Mention(NAME, person_id, name, last or None, chamber=chamber, term=term)
@@ -229,7 +229,7 @@ FORMAT = TableFormat(
         "actions": "bill_id organization_id description date",
         "organizations": "id name parent_id classification",
         "people": "id name current_party current_chamber",
-        "unused": "id bill_id|vote_event_id note",  # other titles, versions, documents and sources
+        "unused": "id bill_id|vote_event_id note",  # These tables hold other titles, versions, documents and sources.
         "links": "id media_type url document_id|version_id",
     },
     read,

@@ -7,7 +7,7 @@ from typing import Any
 from rollcall_cli.sources.report import IngestReport
 
 CHAMBERS = {"lower": "house", "upper": "senate", "legislature": "legislature"}
-Clue = list[tuple[str | None, str | None]]  # bodies, each with a chamber that it seems to be
+Clue = list[tuple[str | None, str | None]]  # Each pair is a body and the chamber that it seems to be.
 
 
 def name_bodies(
@@ -31,7 +31,7 @@ def name_bodies(
     for key in dict.fromkeys(ids):
         body = organizations.get(key or "", {})
         committee = body.get("classification") == "committee"
-        for _ in range(2):  # from a subcommittee to its committee to its chamber
+        for _ in range(2):  # Two steps lead from a subcommittee to its committee and then to its chamber.
             if body.get("classification") == "committee":
                 body = organizations.get(body["parent_id"], {})
         chamber = CHAMBERS.get(body.get("classification", ""))

@@ -21,7 +21,7 @@ _COLUMNS = {
     "organizations": "id classification parent_id",
     "people": "id name current_party current_chamber current_district",
 }
-MADE_ID = "/vote-"  # joins a bill's id and a number, for a vote of the export
+MADE_ID = "/vote-"  # The id that is made for a vote of the export is its bill's id, this, and a number.
 Object = dict[str, Any]
 
 

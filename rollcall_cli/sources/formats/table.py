@@ -92,7 +92,7 @@ class TableFormat:
     # "a|b" asks for either, and "!a" for its absence.
     signatures: dict[str, str]
     read: Callable[[TableSet, Collector], None]
-    synonyms: dict[str, str] = field(default_factory=dict)  # other names that people give a column
+    synonyms: dict[str, str] = field(default_factory=dict)  # These are other names that people give a column.
 
     def renames(self, columns: list[str]) -> dict[str, str]:
         renames: dict[str, str] = {}

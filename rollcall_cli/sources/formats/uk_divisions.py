@@ -20,8 +20,8 @@ class House:
     """One API's layout. Its keys are given in lower case, since the two APIs capitalise differently."""
 
     chamber: str
-    lists: dict[str, str]  # the choice of the members in each list. Tellers count with their side.
-    counts: dict[str, str]  # the list whose length each count declares
+    lists: dict[str, str]  # Each list leads to the choice of its members. Tellers count with their side.
+    counts: dict[str, str]  # Each count leads to the list whose length it declares.
 
 
 COMMONS = House(
@@ -61,7 +61,7 @@ def read(record: dict[str, Any], collector: Collector) -> None:
         for member in members:
             choice, mention = house.lists[key], _mention(member, house)
             earlier = cast.setdefault(mention, (key, choice))[1]
-            if {earlier, choice} == {"yea", "nay"}:  # to pass through both lobbies is the way to abstain
+            if {earlier, choice} == {"yea", "nay"}:  # A member abstains by passing through both lobbies.
                 cast[mention] = "both", "present"
     if any(record.get(count) not in (None, len(lists[key])) for count, key in house.counts.items()):
         collector.report.warn("roll calls whose ballots differ from their declared totals", str(division.divisionid))
@@ -86,7 +86,7 @@ def read(record: dict[str, Any], collector: Collector) -> None:
 
 def _mention(member: _Member, house: House) -> Mention:
     surname = (member.listas or "").partition(",")[0] or None
-    seat = member.memberfrom if house is COMMONS else None  # for a peer it is the kind of peerage
+    seat = member.memberfrom if house is COMMONS else None  # For a peer, this field holds the kind of peerage.
     return Mention("plain", str(member.memberid), member.name, surname, party=member.party, district=seat)
 
 

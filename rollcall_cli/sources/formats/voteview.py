@@ -25,7 +25,7 @@ CODES = {"0": NOT_SEATED, "1": "yea", "6": "nay", "7": "present", "8": "present"
 CODES |= dict.fromkeys("23459", "absent")
 PARTIES = {"100": "D", "200": "R", "328": "I"}
 PRESIDENT_ROWS = "positions of the President, which are not ballots"
-_PRESIDENT_IDS = range(99869, 99950)  # used only where no members table says who he is
+_PRESIDENT_IDS = range(99869, 99950)  # These are used only where no table of members says who the President is.
 _ON_AMENDMENTS = ("amendment", "table", "procedural", "cloture", "concur")
 _STATED_RESULT = re.compile(
     r"\([^()]*\b(passed|failed|agreed|rejected|adopted|defeated|carried)\b[^()]*\)"
@@ -158,7 +158,7 @@ def _rollcall(row: dict[str, Any]) -> RollCall:
         subject=row["vote_desc"] or detail,
         result=row["vote_result"],
         number=number,
-        requires=row["majority_requirement"],  # which older downloads lack
+        requires=row["majority_requirement"],  # Older downloads lack this column.
         declared=declared_totals(row["yea_count"], row["nay_count"]),
     )
 

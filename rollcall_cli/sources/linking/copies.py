@@ -16,12 +16,12 @@ from rollcall_cli.sources.conventions import congress
 from rollcall_cli.sources.records import RollCall
 from rollcall_cli.sources.report import IngestReport
 
-Votes = dict[int, int]  # each member's yea or nay on one roll call
-Days = dict[dt.date, list[int]]  # the records under one id, by their date
+Votes = dict[int, int]  # This holds each member's yea or nay on one roll call.
+Days = dict[dt.date, list[int]]  # This holds the records that share one id, by their date.
 _PUBLISHERS = ("legiscan", "openstates", "howtheyvote", "uk-parliament")
-_FIRST_STAND_IN = dt.date(1900, 1, 1)  # undated roll calls are given the days from this one on
+_FIRST_STAND_IN = dt.date(1900, 1, 1)  # Undated roll calls are given the days from this one on.
 _MOST_CORRECTED = 0.2  # the share of its ballots that a corrected copy may change
-_MOST_DAYS_MOVED = 31  # in a date that is corrected with nothing else to show that the vote is the same
+_MOST_DAYS_MOVED = 31  # A date may be corrected by this many days, with nothing else to show that the vote is the same.
 
 
 class Copies:

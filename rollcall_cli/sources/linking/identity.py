@@ -10,10 +10,10 @@ from rollcall_cli.sources.conventions import congress
 from rollcall_cli.sources.linking.names import given_names_agree, words
 from rollcall_cli.sources.records import Mention, Person
 
-Key = tuple[str, str]  # (scheme, id)
-BY_NAME = "name"  # the scheme of people known by nothing else
-_FREE_FORM = ("openstates",)  # schemes in which one person is "Gannon", "Bill Gannon" and "Bill M. Gannon"
-_BY_SEAT = ("legiscan",)  # schemes in which a mention's district holds for that seat alone
+Key = tuple[str, str]  # A key is a scheme and an id in it.
+BY_NAME = "name"  # This is the scheme of people who are known by nothing but their name.
+_FREE_FORM = ("openstates",)  # In these schemes, one person may be "Gannon", "Bill Gannon" and "Bill M. Gannon".
+_BY_SEAT = ("legiscan",)  # In these schemes, a mention's district holds for that seat alone.
 _ADULT_AGES = range(24, 102)
 
 
@@ -58,7 +58,7 @@ class Directory:
         if mention.id is None:
             return None
         key = self.aliases.get((mention.scheme, mention.id), (mention.scheme, mention.id))
-        if mention.scheme in _FREE_FORM:  # where one person may have two ids
+        if mention.scheme in _FREE_FORM:  # In such a scheme, one person may have two ids.
             key = (key[0], self._named.get(words(key[1]), key[1]))
         return None if key[0] in congress.ID_SCHEMES[1:] else self._meet(key, mention)
 
@@ -89,7 +89,8 @@ class Directory:
         person = self.people.get(key)
         if person is None:
             person = self.people[key] = Person(*key)
-        if mention.name and words(person.name) in ((), words(person.last_name)):  # a surname is all it has
+        # So far the person has nothing but a surname.
+        if mention.name and words(person.name) in ((), words(person.last_name)):
             person.name = mention.name if len(mention.name) > len(person.name or "") else person.name
         person.last_name = person.last_name or mention.last_name
         if mention.scheme not in _BY_SEAT:
@@ -147,7 +148,7 @@ class Directory:
 
 def _same_state(state: str | None, person: Person) -> bool:
     states = {person.state, *(service.state for service in person.service)}
-    if state == "XX":  # the Clerk's mark for a delegate
+    if state == "XX":  # This is the Clerk's mark for a delegate.
         return not states.isdisjoint((*congress.TERRITORIES, "XX"))
     return state is None or state in states or states == {None}
 

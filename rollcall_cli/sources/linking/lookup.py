@@ -12,7 +12,7 @@ from rollcall_cli.errors import RollcallError, UnknownBillError
 from rollcall_cli.sources.conventions.congress import STATE_CODES
 from rollcall_cli.sources.linking.names import split_label, without_title, words
 
-Member = Mapping[str, Any]  # has member_id and name, and may have party and state
+Member = Mapping[str, Any]  # It has member_id and name, and may have party and state.
 _LISTED = 8
 # "of New Jersey", "(New Jersey)", "(D-New Jersey)" and the newspapers' "D-N.J."
 _STATE_PLACES = r"(?<=\bof )[\w ]+$|(?<=[(-])[\w ]+(?=\))|(?<=\b[A-Z]-)[A-Z][\w. ]+"
@@ -21,7 +21,7 @@ _NEWSPAPERS = {"fla": "FL", "wva": "WV", "miss": "MS", "ala": "AL"}
 NICKNAMES = {"bill": "will", "bob": "rob", "chuck": "charl", "charlie": "charl", "dave": "dav", "dick": "rich"}
 NICKNAMES |= {"rick": "rich", "jim": "james", "joe": "jos", "liz": "eliz", "mike": "mich", "steve": "ste(v|phen)"}
 NICKNAMES |= {"tom": "thom", "tony": "ant", "andy": "andr", "jerry": "jer", "gerry": "ger", "ted": "theo"}
-_DISTRICT = re.compile(r"(?<=[A-Z]{2})-?(\d+|AL)\b")  # NJ04, WY-AL
+_DISTRICT = re.compile(r"(?<=[A-Z]{2})-?(\d+|AL)\b")  # It matches the district in NJ04 or WY-AL.
 _PARTY_WORDS = {"d": ("dem", "democrat", "democratic"), "r": ("gop", "republican"), "i": ("ind", "independent")}
 
 
@@ -37,7 +37,7 @@ class MemberIndex:
     def __init__(self, members: Sequence[Member]) -> None:
         self._members = members
         self._initials = {party for member in members for party in words(member.get("party"))}
-        self._having: dict[str, set[int]] = defaultdict(set)  # an id, or a word of a name
+        self._having: dict[str, set[int]] = defaultdict(set)  # A key is an id, or a word of a name.
         for place, member in enumerate(members):
             for key in (member["member_id"].casefold(), *words(member["name"])):
                 self._having[key].add(place)
@@ -105,7 +105,7 @@ def _by_nickname(member: Member, typed: set[str]) -> bool:
     name, others = words(member["name"]), typed - _description(member)
     if len(others) != 1 or len(name) < 2 or name[-1] not in typed or name[0] in typed:
         return False
-    given = next((word for word in name if len(word) > 1), "")  # F. James Sensenbrenner
+    given = next((word for word in name if len(word) > 1), "")  # This skips an initial, as in F. James Sensenbrenner.
     short, full = sorted((others.pop(), given), key=len)
     return len(short) > 1 and bool(re.match(f"{short}|{NICKNAMES.get(short, short)}", full))
 

@@ -109,7 +109,7 @@ def choose_rollcalls(collector: Collector, ballots: pl.DataFrame, members: list[
     uses = Counter(rollcalls[index].rollcall_id for index in kept)
     kept.sort(key=lambda index: _order_held(rollcalls[index]))
     for rollcall in (rollcalls[index] for index in kept):
-        if uses[rollcall.rollcall_id] > 1:  # two chambers number their votes alike
+        if uses[rollcall.rollcall_id] > 1:  # Two chambers may number their votes alike.
             rollcall.rollcall_id = f"{rollcall.chamber}-{rollcall.rollcall_id}"
     return kept
 

@@ -13,7 +13,7 @@ from rollcall_cli.sources.linking.identity import Directory, Key
 from rollcall_cli.sources.linking.names import given_names_agree, words
 from rollcall_cli.sources.records import Mention, RollCall
 
-_LONGEST_NAME = 3  # words
+_LONGEST_NAME = 3  # A name has at most this many words.
 _ORDINALS = frozenset(["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth"])
 # What follows these names another amendment's author: "Porter Amendment to Canady Substitute".
 _END_OF_NAME = frozenset(["of", "to", "amendment", "amendments", "amdt", "substitute", "as", "part", "en"])
@@ -91,7 +91,7 @@ class MoverFinder:
             keys = list(self._by_surname.get("".join(tokens[start:stop]), ()))
             if state := _state(tokens[stop:]):
                 keys = [key for key in keys if self._people[key].state in (state, "XX")]
-            if state in congress.TERRITORIES:  # delegates offer amendments even when they have no vote
+            if state in congress.TERRITORIES:  # Delegates offer amendments even when they have no vote.
                 keys = [key for key in keys if self._directory.was_seen(key, Mention("", None, term=term))]
             else:
                 keys = [key for key in keys if self._number_of[key] in seated]

@@ -21,7 +21,7 @@ from rollcall_cli.sources.tables import refusals
 from rollcall_cli.sources.tables.columns import Table
 from rollcall_cli.sources.tables.members import Row, Together
 
-_LOBBY = re.compile(r"(?i)aye|content")  # the words of a house that votes by walking through lobbies
+_LOBBY = re.compile(r"(?i)aye|content")  # These are the words of a house that votes by walking through lobbies.
 
 
 def distinct(table: pl.DataFrame, columns: list[str]) -> tuple[pl.DataFrame, pl.Series]:

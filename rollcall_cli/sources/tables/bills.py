@@ -35,7 +35,8 @@ def read(
     _add_cosponsors(cosponsors, dated, bills, people, collector)
     for row in checked(tables["summaries"], "", order, required="bill_id date text", dates="date").to_dicts():
         bill = bills.get(row["bill_id"])
-        if bill and "action" in PurePath(row[FILE]).name.lower():  # the two tables have the same columns
+        # The two tables have the same columns, so the file's name decides.
+        if bill and "action" in PurePath(row[FILE]).name.lower():
             bill.actions.append((_iso(row["date"]), row["text"]))
         elif bill:
             bill.summaries.append((_iso(row["date"]), row["text"], (row["latest_only"] or "").lower() == "true"))

@@ -20,7 +20,7 @@ def values_of(column: pl.Series) -> set[str]:
 
 def holds_votes(column: pl.Series, codes: dict[str, str]) -> bool:
     """Whether at least half of its distinct values are known ways to vote."""
-    values = sorted(values_of(column) - {"Other"})[:_VALUES_CHECKED]  # a bloc may be called that too
+    values = sorted(values_of(column) - {"Other"})[:_VALUES_CHECKED]  # "Other" may be the name of a bloc too.
     return 2 * sum(meaning_of(value, codes) is not None for value in values) >= len(values) > 0
 
 

@@ -19,15 +19,16 @@ ABOUT = (
 )
 # What is used only where no table has the column without the underscore. `_listed` marks ids that give no order.
 FALLBACKS = "_date _bill_id _subject _motion _yeas _nays _listed"
-ROLLCALL = f"rollcall_id sitting item _turn {ABOUT} {FALLBACKS}"  # the second to fourth only tell roll calls apart
+# The columns sitting, item and _turn serve only to tell roll calls apart.
+ROLLCALL = f"rollcall_id sitting item _turn {ABOUT} {FALLBACKS}"
 MEMBER = "member_id name first_name last_name party state district"
-MARKS = "rollcall_id|number|bill_id|item|title|question|motion|date"  # any of these may tell roll calls apart
+MARKS = "rollcall_id|number|bill_id|item|title|question|motion|date"  # Any of these columns may tell roll calls apart.
 FILE_KEYS = ("file_name", "filename", "file", "path", "file_path", "source_file", "vote_file", "csv")
 INDEX_KEYS = ("id", *FILE_KEYS)  # other columns by which an index may refer to roll calls
 # The columns that are read from each kind of table.
 READ = {
     "ballots": f"{ROLLCALL} {MEMBER} choice",
-    "rollcalls": f"{ROLLCALL} {' '.join(INDEX_KEYS)} choice",  # here a column called `vote` holds the ids
+    "rollcalls": f"{ROLLCALL} {' '.join(INDEX_KEYS)} choice",  # In this table, a column called `vote` holds the ids.
     "members": f"{MEMBER} _start",
     "bills": "bill_id term number title short_title latest_title policy_area measure_type introduced committees "
     "sponsor_id cosponsors summary date result motion",
@@ -46,11 +47,12 @@ _KINDS = {
     f"number|bill_id|item|sitting|choice|{'|'.join(INDEX_KEYS)} date|result|title !member_id|party": "rollcalls",
 }
 OURS = [name for name in dict.fromkeys(" ".join(READ.values()).split()) if name not in INDEX_KEYS and name[0] != "_"]
-FILE_NAME = "file"  # in --columns, the name of the file or sheet
-VOTES = "votes"  # in --columns, a matrix's columns of votes
+FILE_NAME = "file"  # In --columns, this stands for the name of the file or sheet.
+VOTES = "votes"  # In --columns, this stands for a matrix's columns of votes.
 
-Stated = dict[str, list[list[str]]]  # for each of our columns, alternatives, each of which may join several of theirs
-Sources = dict[str, pl.Expr]  # how each of our columns is made from a table's
+# Each of our columns has alternatives, and each alternative may join several of the table's.
+Stated = dict[str, list[list[str]]]
+Sources = dict[str, pl.Expr]  # This says how each of our columns is made from a table's.
 
 
 @dataclass
@@ -58,15 +60,15 @@ class Table:
     """A table with our names for its columns."""
 
     name: str
-    kind: str | None  # a key of READ, or None if its columns were not understood
+    kind: str | None  # This is a key of READ, or None if the columns were not understood.
     rows: pl.DataFrame
-    sample: pl.DataFrame  # its first rows, with its own columns
-    preview: str  # its very first rows, as text to show
-    read_as: dict[str, str | None]  # what each of its own columns became
+    sample: pl.DataFrame  # These are its first rows, with its own columns.
+    preview: str  # These are its very first rows, as text to show.
+    read_as: dict[str, str | None]  # This says what each of its own columns became.
     layout: str = "plain"
-    words: str = ""  # its publisher's ways to vote
-    stated: set[str] = field(default_factory=set)  # the columns that --columns found in it
-    otherwise: "Table | None" = None  # for a matrix: what it is if its columns of yes and no are only flags
+    words: str = ""  # These are its publisher's words for the ways to vote.
+    stated: set[str] = field(default_factory=set)  # --columns found these columns in it.
+    otherwise: "Table | None" = None  # A matrix is read as this instead if its columns of yes and no are only flags.
 
     @property
     def unread(self) -> list[str]:
@@ -132,7 +134,7 @@ def columns_in(cells: pl.Expr) -> list[str]:
 
 def kind_of(sources: Sources, names: Collection[str]) -> str | None:
     has = {*sources, *set(INDEX_KEYS).intersection(names)}
-    if "number" in sources and "number" not in names:  # "Vote number" is no bill's number
+    if "number" in sources and "number" not in names:  # A "Vote number" is not a bill's number.
         has.add("_numbered")
     return next((kind for marks, kind in _KINDS.items() if has_columns(has, marks)), None)
 

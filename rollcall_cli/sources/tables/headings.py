@@ -24,16 +24,16 @@ _ABOUT_OUTCOME = re.compile(
 )
 # A tally, or what became of the bill.
 _OUTCOME = re.compile(r"(?i)\d+ ?[-–] ?\d+|^[\d.%]+$|^\W*(signed|vetoed|died|dead|enacted|became law|chaptered)\b")
-_LONGEST_RESULT = 30  # characters; a longer text with "passed" in it is a title
+_LONGEST_RESULT = 30  # A text of more characters than this is a title, even with "passed" in it.
 # Only a cell that opens with a motion, since a topic may hold such words: "Water table".
 _MOTION = re.compile(
     rf"(?i)(?:{BILL}\W+)?((?:on )?(?:the )?motion to .+|(?:(?:on )?(?:final )?passage|(?:third|3rd) reading|"
     r"(?:veto )?override|concurrence|cloture|conference report|(?:floor )?amendment(?: #?\d+)?)(?=\W*$| *[(:–-]))"
 )
-_DAY_NUMBER = re.compile(r"(3[6-9]|4[0-9])[0-9]{3}")  # a spreadsheet's count of days, from 1998 to 2036
+_DAY_NUMBER = re.compile(r"(3[6-9]|4[0-9])[0-9]{3}")  # This matches a spreadsheet's count of days, from 1998 to 2036.
 _NUMBERED = re.compile(r"(?i)(v|x|vote|rc|roll ?call)?[ ._]?\d+")
 _ROWS_UNDER_HEADER = 8
-Row = dict[str, Any]  # text or None by column, and LINE
+Row = dict[str, Any]  # It has text or None for each column, and LINE.
 
 
 def set_apart(
@@ -74,7 +74,8 @@ def describe_votes(name: str, heading: list[Row], votes: list[str], collector: C
     """For each `_column` of votes: its id, and any date, bill and wording that does not tell the outcome."""
     filled = [(row, [row[vote] for vote in votes if row.get(vote)]) for row in heading]
     dated = next((row for row, cells in filled if 2 * sum(map(_is_day, cells)) > len(cells)), {})
-    worded = [row for row, cells in filled if row is not dated and len(cells) >= min(2, len(votes))]  # no mere title
+    # A row with a single cell may be only a title.
+    worded = [row for row, cells in filled if row is not dated and len(cells) >= min(2, len(votes))]
     # Each heading may hold its date. One that only some hold may be what the bill is about.
     within = {vote: dates_in(row.get(vote) for row in worded) for vote in votes}
     described, ids = [], set(votes)

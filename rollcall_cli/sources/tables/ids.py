@@ -11,7 +11,7 @@ from rollcall_cli.sources.report import IngestReport
 from rollcall_cli.sources.tables.columns import own_name
 
 ID = pl.col("rollcall_id")
-VotesTwice = Callable[[pl.Series], pl.Series]  # see `ballots.votes_twice`
+VotesTwice = Callable[[pl.Series], pl.Series]  # `ballots.votes_twice` says what it does.
 _LONGEST_SLUG = 50
 
 
@@ -25,7 +25,7 @@ def with_ids(held: pl.DataFrame, votes_twice: VotesTwice) -> pl.DataFrame:
     if (unnamed := held.filter(ID.is_null(), pl.len().over(FILE) > 1)).height:
         refuse(unnamed, "rollcall_id", None, "", "Fill in what tells this roll call from the others.")
     stems = {name: own_name(name) for name in held[FILE].unique()}
-    if len(set(stems.values())) < len(stems):  # each session has a folder of its own
+    if len(set(stems.values())) < len(stems):  # The names repeat, so each session has a folder of its own.
         stems = {name: f"{PurePath(name).parent.name}-{stem}" for name, stem in stems.items()}
     by_file = pl.col(FILE).replace_strict(stems, return_dtype=pl.String)
     held = held.with_columns(_whole_file=ID.is_null() | (by_file == ID), rollcall_id=pl.coalesce(ID, by_file))

@@ -63,7 +63,7 @@ def as_ballots(grid: Grid, plain: Table, cells: pl.DataFrame, sources: Sources, 
         sources = {"title" if first in _TOPICS else "bill_id": pl.col(first)} | sources
     if has_columns(set(sources), f"{MARKS}|choice !member_id|name|last_name|party"):
         return _members_in_columns(grid, plain, cells, sources, collector)
-    if plain.kind == "ballots":  # a scorecard may give each member's title and position
+    if plain.kind == "ballots":  # A scorecard may give each member's title and position.
         voters = plain.rows.select(column for column in MEMBER.split() if column in plain.rows)
         if "rollcall_id" in sources or voters.is_duplicated().any():
             return None
@@ -98,7 +98,7 @@ def _members_in_rows(grid: Grid, plain: Table, collector: Collector) -> Table | 
         texts = [name for name in others if name not in votes and not _TRAITS.fullmatch(name) and table[name].count()]
         who |= _unnamed_members(plain, table, who, texts, numbered)
     members = without_vacancies(grid.name, with_full_names(table.select(LINE, **sections | who)), collector.report)
-    if "district" in members:  # two rows of one name are one member who changed party, unless their seats differ
+    if "district" in members:  # Two rows of one name are one member who changed party, unless their seats differ.
         key = pl.coalesce(column for column in ("member_id", "name") if column in members)
         apart = pl.when(pl.col("district").n_unique().over(key) > 1).then(pl.format("{} ({})", key, "district"))
         members = members.with_columns(member_id=pl.coalesce(apart, key))
@@ -192,7 +192,7 @@ def _members_in_columns(
     if len(members) < _FEWEST_MEMBERS:
         return None
     about = table.select(LINE, **sources).with_columns(_listed=pl.lit("row"))
-    if "choice" in about:  # "Vote" here names the roll call, or gives its tally
+    if "choice" in about:  # Here "Vote" names the roll call, or gives its tally.
         is_id = about["choice"].is_unique().all() and not about["choice"].str.contains(r"^\d+ ?[-–] ?\d+$").all()
         is_id = is_id and not has_columns(set(sources), "rollcall_id|bill_id|number")
         about = about.rename({"choice": "rollcall_id"}) if is_id else about.drop("choice")
@@ -237,7 +237,7 @@ def _vote_columns(table: pl.DataFrame, columns: list[str], collector: Collector)
         values = values_of(cells)
         if 4 * cells.is_in([value for value in values if meaning_of(value, codes)]).sum() >= len(cells):
             return True
-        if any(re.fullmatch(r"\d[\d.,]+|[\d.,]+ ?%", value) for value in values):  # a score
+        if any(re.fullmatch(r"\d[\d.,]+|[\d.,]+ ?%", value) for value in values):  # The column holds a score.
             return False
         # Numbers among words are counts, and letters before the first vote describe the member.
         is_trait = all(map(str.isdigit, values)) and not in_digits
@@ -251,7 +251,8 @@ def _cells(table: pl.DataFrame, columns: list[str], collector: Collector) -> pl.
     """A row for each filled cell: its line, its `_column` and its `choice`."""
     codes = parse_codes(collector.options.codes)
     cells = table.unpivot(columns, index=LINE, variable_name="_column", value_name="choice")
-    cells = cells.with_columns(pl.col("choice").fill_null(BLANK if BLANK in codes else "NA"))  # as R writes it
+    # R writes an empty cell as NA.
+    cells = cells.with_columns(pl.col("choice").fill_null(BLANK if BLANK in codes else "NA"))
     is_empty = cells["choice"].is_in([word for word in MISSING if word.lower() not in codes])
     collector.report.skip("empty matrix cells, taken as not seated", count=int(is_empty.sum()))
     return cells.filter(~is_empty)

@@ -19,19 +19,19 @@ from rollcall_cli.sources.linking.lookup import NICKNAMES
 from rollcall_cli.sources.linking.names import given_first, spelling_key, spelling_keys, suffixes, surname, words
 from rollcall_cli.sources.records import Mention, Person, Service
 
-_PARTY_TAG = re.compile(r"[(\[]([DRI]|DFL)(?:[-–, ][^()]*)?[)\]]$")  # Ann Alder (D-12)
-_SLIP = 0.87  # how alike two names are that differ by a letter or so
+_PARTY_TAG = re.compile(r"[(\[]([DRI]|DFL)(?:[-–, ][^()]*)?[)\]]$")  # It matches the end of "Ann Alder (D-12)".
+_SLIP = 0.87  # Two names that differ by a letter or so are at least this alike.
 Row = dict[str, Any]
-Together = Callable[[list[Row], list[Row]], bool]  # whether two groups of voters were ever on one roll call
+Together = Callable[[list[Row], list[Row]], bool]  # It says whether two groups of voters were ever on one roll call.
 
 
 class Members:
     def __init__(self, listed: pl.DataFrame, collector: Collector) -> None:
         """`listed` has the rows of the tables of members. One without an id describes whoever votes under its name."""
         self._collector, self._report = collector, collector.report
-        self._names: dict[str, str | None] = {}  # of everyone known, by id
-        self._by_name: dict[str, dict[str, None]] = defaultdict(dict)  # the ids that each name may mean
-        self._listed: dict[str, Row] = {}  # by id, or else by name
+        self._names: dict[str, str | None] = {}  # This has the name of everyone known, by id.
+        self._by_name: dict[str, dict[str, None]] = defaultdict(dict)  # Each name leads to the ids that it may mean.
+        self._listed: dict[str, Row] = {}  # The key is an id, or else a name.
         self._earlier_party: dict[str, str | None] = {}
         self._strangers: set[str] = set()
         if collector.earlier:
@@ -86,7 +86,7 @@ class Members:
             is_id = written and (written != name if name else re.search(r"\d", written) or written in self._names)
             if not is_id:
                 written = written or name or ""
-                voter["name"] = written if name or " " in written else None  # a name in a column of ids is a name too
+                voter["name"] = written if name or " " in written else None  # A column of ids may hold a name.
                 alias = aliased.get((spelling_key(written), suffixes(written)), written)
                 if alias != written:
                     voter["name"] = alias if " " in alias else written

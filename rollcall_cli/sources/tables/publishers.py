@@ -12,17 +12,18 @@ from rollcall_cli.sources.column_names import has_columns
 @dataclass(frozen=True)
 class Layout:
     name: str
-    header: str  # the columns that identify it, between spaces; "a|b" asks for either
+    header: str  # These columns, written between spaces, identify it. "a|b" asks for either.
     # Our columns, each as one of theirs ("a|b" takes the first that is there) or as an expression.
     # Columns with a common name need no entry. One of ours that begins with _ gives way to any other table's.
     columns: dict[str, str | pl.Expr] = field(default_factory=dict)
-    ignores: str = ""  # our columns whose common name means something else here
-    words: str = ""  # its own ways to vote, written as for --codes
-    title: str = ""  # a pattern that the lines above the header must match; its groups become columns
+    ignores: str = ""  # The common names of these columns of ours mean something else here.
+    words: str = ""  # These are its own words for the ways to vote, written as for --codes.
+    title: str = ""  # The lines above the header must match this pattern. Its groups become columns.
 
 
-PLAIN = Layout("plain", "")  # any other table
-_GOVTRACK_CONGRESS = ((col("held").str.to_date() - pl.duration(days=2)).dt.year() - 1787) // 2  # opens on 3 January
+PLAIN = Layout("plain", "")  # Any other table has this layout.
+# A Congress opens on 3 January.
+_GOVTRACK_CONGRESS = ((col("held").str.to_date() - pl.duration(days=2)).dt.year() - 1787) // 2
 _GOVTRACK_BILL = col("asked").str.extract(r"\b((?:H\.R|S|[HS]\. ?(?:J\. ?|Con\. ?)?Res)\. ?\d+)")
 _TORONTO_TURN = pl.int_range(pl.len()).over("first_name", "last_name", "date_time", "motion_type", "vote_description")
 
@@ -57,7 +58,7 @@ LAYOUTS = (
         "id_votacao voto deputado_id",
         {
             "rollcall_id": "id_votacao",
-            "_date": col("data_hora_voto").min().over("id_votacao"),  # a vote may run past midnight
+            "_date": col("data_hora_voto").min().over("id_votacao"),  # A vote may run past midnight.
             "term": "deputado_id_legislatura",
             "member_id": "deputado_id",
             "name": "deputado_nome",
@@ -74,7 +75,7 @@ LAYOUTS = (
             "rollcall_id": "id",
             "date": "data",
             "committee": pl.when(col("sigla_orgao") != "PLEN").then("sigla_orgao"),
-            "question": "ultima_abertura_votacao_descricao",  # `descricao` gives away the outcome
+            "question": "ultima_abertura_votacao_descricao",  # The column `descricao` would give away the outcome.
             "passed": "aprovacao",
         },
     ),
@@ -111,7 +112,7 @@ LAYOUTS = (
             "name": "vote_person_name",
             "choice": "vote_value_name",
         },
-        ignores="result",  # VoteResult is a code for the ballot
+        ignores="result",  # VoteResult is a code for the ballot.
         words="absent=Suspended,blank",
     ),
     Layout(

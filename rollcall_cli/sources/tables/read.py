@@ -55,7 +55,7 @@ def read(found: list[Table], collector: Collector) -> None:
 
 def _joined(tables: list[Table], kind: str) -> pl.DataFrame:
     """The tables of one kind end to end, with each row's file."""
-    are_ballots = kind == "ballots"  # these may be millions, so they get no empty columns
+    are_ballots = kind == "ballots"  # Ballots may run to millions, so they get no empty columns.
     files = pl.Enum(list(dict.fromkeys(table.name for table in tables))) if are_ballots else pl.String
     columns = dict.fromkeys(["choice"] if are_ballots else READ[kind].split(), pl.String)
     parts = [table.rows.with_columns(pl.lit(table.name, files).alias(FILE)) for table in tables]

@@ -27,9 +27,9 @@ _ASKED = {
 }
 _NEEDED = ("rollcall_id", "name", "choice")
 _MEANINGS = ("yea", "nay", "present", "absent", NOT_SEATED)
-_MOST_WORDS = 8  # that one table uses for its ballots
+_MOST_WORDS = 8  # One table uses at most this many words for its ballots.
 _MOST_LISTED = 25
-_FEWEST_CODED = 5  # columns of digits that make a table a matrix beyond doubt
+_FEWEST_CODED = 5  # This many columns of digits make a table a matrix beyond doubt.
 
 
 def readable(found: list[Table], collector: Collector) -> list[Table]:
@@ -126,7 +126,8 @@ def votes_or_traits(table: Table, odd: list[str], sure: list[str]) -> UnsettledE
 def may_hold_ballots(table: Table, codes: dict[str, str]) -> bool:
     """Whether a table that gave no ballots has a column of votes, or the same few marks in several columns."""
     columns = [name for name, ours in table.read_as.items() if ours in (None, "choice")]
-    if table.kind in ("members", "bills") and table.rows[:, 1].is_unique().all():  # a yes or no is a flag here
+    # In such a table, a yes or no is a flag and not a vote.
+    if table.kind in ("members", "bills") and table.rows[:, 1].is_unique().all():
         columns = []
     return any(holds_votes(table.sample[name], codes) for name in columns) or bool(_shared_marks(table, codes))
 
@@ -142,7 +143,7 @@ def _shared_marks(table: Table, codes: dict[str, str]) -> list[str]:
     few = [(name, values) for name, values in unread.items() if len(values) <= _MOST_WORDS][:_MOST_LISTED]
     marks = set[str]()
     for (name, one), (_, other) in combinations(few, 2):
-        if len(one & other) > (0 if name[-1].isdigit() else 1):  # a numbered column is likelier to be a vote
+        if len(one & other) > (0 if name[-1].isdigit() else 1):  # A numbered column is likelier to be a vote.
             marks |= one | other
     is_long = "choice" in table.read_as.values() or any(holds_votes(table.sample[name], {}) for name in unread)
     return [] if is_long else sorted(mark for mark in marks if not meaning_of(mark, codes))

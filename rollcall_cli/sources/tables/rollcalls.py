@@ -26,7 +26,7 @@ _DEFAULT_CHAMBER = "legislature"
 _FIRST_STAND_IN = dt.date(1900, 1, 1)
 _EARLIEST_YEAR, _LATEST_YEAR = 1700, 2200
 _MOSTLY = 0.8
-_FEWEST_FALLING = 5  # fewer bills than this may be listed in falling order by chance
+_FEWEST_FALLING = 5  # Fewer bills than this may be listed in falling order by chance.
 # What a column of committees says of a vote of the whole body. Any other name is a committee's.
 _FLOOR = re.compile(
     r"(?i)false|no?|0(\.0)?|none|-|floor|plenary|committee of the whole|"

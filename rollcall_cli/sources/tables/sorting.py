@@ -48,7 +48,7 @@ _FLAG = r"(?i)^([01](\.0)?|true|false|yes|no|[tfyn]|na)$"
 _CHAMBER = r"(?i)^(state )?(h|s|upper|lower|senate|(house of )?(commons|lords)|house( of \w+s)?|assembly)$"
 _TALLY = re.compile(r"(?:(?:total|num|number_of|votes?|count)_)?(\w+?)(?:_(?:count|total|votes))?")
 _ROWS_SAMPLED = 5000
-_FEWEST_ROWS = 4  # for ids that never repeat to be the rows' own
+_FEWEST_ROWS = 4  # With this many rows, ids that never repeat are taken to number the rows.
 
 
 def kind_by_names(names: Collection[str], stated: Stated) -> str | None:
@@ -87,7 +87,8 @@ def sort_table(grid: Grid, cells: pl.DataFrame, collector: Collector) -> Table:
     if ballots := spread.as_ballots(table, sources):
         return ballots
     if kind == "ballots" and not any(columns_in(sources[ours]) for ours in MARKS.split("|") if ours in sources):
-        days = dates_in([above]) or dates_in([own_name(grid.name)])  # a file that is one roll call may be dated there
+        # A file that holds one roll call may be dated above its header or in its name.
+        days = dates_in([above]) or dates_in([own_name(grid.name)])
         sources |= {"_date": pl.lit(days[0])} if len(days) == 1 else {}
     if kind:
         table = _as_kind(table, sources, left_out, collector)
@@ -121,9 +122,9 @@ def _borne_out(sources: Sources, table: pl.DataFrame, settled: set[str], codes: 
         if found.get(ours) in _MAY_BE_FLAG and top.height and top[found[ours]].str.contains(_FLAG).all():
             del sources[ours], found[ours]
     if "name" in found and top.height and not top[found["name"]].str.contains(r"\p{L}").any():
-        sources.setdefault("member_id", sources.pop("name"))  # numbers are no names
+        sources.setdefault("member_id", sources.pop("name"))  # Numbers are ids, not names.
     if "country" in top and not has_columns(set(sources), "name|last_name") and sources.get("member_id") is None:
-        sources["name"] = pl.col("country")  # an assembly of states
+        sources["name"] = pl.col("country")  # The voters are countries, as in an assembly of states.
     voter = [sources[ours] for ours in ("member_id", "name", "first_name", "last_name") if ours in sources]
     if not voter or top.is_empty():
         return sources
@@ -138,14 +139,14 @@ def _borne_out(sources: Sources, table: pl.DataFrame, settled: set[str], codes: 
         other = next((name for name in _MAY_BE_CHOICE if name in top and holds_votes(top[name], codes)), None)
         if other and found.get("choice") == "vote":
             sources.setdefault("rollcall_id", pl.col("vote"))
-        if other and varies(other, held(*MARKS.split("|"))):  # an outcome is the same for everyone
+        if other and varies(other, held(*MARKS.split("|"))):  # An outcome would be the same for everyone.
             sources = {ours: cells for ours, cells in sources.items() if found.get(ours) != other}
             sources["choice"] = pl.col(other)
     if "choice" not in sources:
         return sources
     is_row_id = found.get("rollcall_id") == "vote_id" and table["vote_id"].is_unique().all()
     if is_row_id and top.height >= _FEWEST_ROWS and top.select(pl.struct(voter)).n_unique() > 1:
-        del sources["rollcall_id"]  # a database numbers its ballots
+        del sources["rollcall_id"]  # These ids number a database's ballots, not its roll calls.
     if "id" in top and not held("rollcall_id", "number") and varies("id", voter) and not top["id"].is_unique().all():
         sources["rollcall_id"] = pl.col("id")
     # A title, year or term may be the member's. Without dates, two terms may share their roll calls' numbers.
@@ -169,7 +170,7 @@ def _as_kind(table: Table, sources: Sources, left_out: set[str], collector: Coll
 
     results = values_of(cells.select(sources["result"]).to_series()) if "result" in also and "result" in sources else ()
     if any(passed_of(text) is None for text in results):
-        del sources["result"]  # it is the status of something else
+        del sources["result"]  # This column is the status of something else.
     for ours in also.keys() & sources.keys() if kind == "ballots" else ():
         key = [sources[mark] for mark in ("rollcall_id", "number", "bill_id", "item") if mark in sources]
         varies = bool(key) and cells.select(sources[ours].n_unique().over(key).max() > 1).item()
@@ -182,7 +183,8 @@ def _as_kind(table: Table, sources: Sources, left_out: set[str], collector: Coll
         if "date" not in (*sources, *left_out) and {"year", "month", "day"} <= set(cells.columns):
             sources["date"] = pl.concat_str("year", "month", "day", separator="-")
         for body in {"body", "house", "legislative_body", "branch"}.intersection(cells.columns):
-            is_chamber = cells[body].n_unique() > 1 and cells[body].str.contains(_CHAMBER).all()  # not a committee
+            # Otherwise the column names a committee.
+            is_chamber = cells[body].n_unique() > 1 and cells[body].str.contains(_CHAMBER).all()
             if is_chamber and "chamber" not in (*sources, *left_out):
                 sources["chamber"] = pl.col(body)
         sources |= _tallies(cells, [sources[c] for c in ("rollcall_id", "number", "bill_id", "date") if c in sources])

@@ -56,4 +56,4 @@ def _plain(spelling: str, column: str) -> str:
         text = re.sub(r"(?<=[a-z])[ .]+", "", text)
     if column == "party":
         text = re.sub(r"^(?:(d)em(?:ocrat(?:ic)?)?|(r)ep(?:ublican)?)s?(?: party)?$", r"\1\2", text)
-    return re.sub(r"^0+(?=\d+$)", "", text)  # a spreadsheet drops leading zeros
+    return re.sub(r"^0+(?=\d+$)", "", text)  # A spreadsheet drops leading zeros.
