@@ -1,7 +1,7 @@
 """The errors a user can mend. The CLI prints them without a traceback."""
 
 import errno
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 
@@ -17,8 +17,27 @@ class UsageError(RollcallError):
     exit_code = 2
 
 
-class UnknownBillError(RollcallError):
+class BillError(RollcallError):
+    """A bill cannot be forecast. A schedule shows the `problem` alone, as the `remedy` names flags of `predict`."""
+
+    def __init__(self, problem: str, remedy: str) -> None:
+        super().__init__(problem, remedy)
+        self.problem, self.remedy = problem, remedy
+
+    def __str__(self) -> str:
+        return f"{self.problem} {self.remedy}"
+
+
+class UnknownBillError(BillError):
     """No bill has that id or a number near it, so the user may have typed words of a title."""
+
+
+class MissingColumnsError(RollcallError):
+    """A user's table lacks the `columns` that a command needs."""
+
+    def __init__(self, message: str, columns: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.columns = columns
 
 
 @contextmanager

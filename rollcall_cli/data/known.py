@@ -26,7 +26,7 @@ class Told:
     """What a user knows of one vote."""
 
     positions: Mapping[str, str] = field(default_factory=dict)  # By party, one of POSITIONS.
-    # By member id: the chance of a yea if they vote (1 and 0 are firm), a `Lean`, or None for one who will be absent.
+    # Each member id has the chance of a yea if they vote (1 and 0 are firm), a `Lean`, or None if they will be absent.
     pins: Mapping[str, float | None] = field(default_factory=dict)
     pins_are: PinsAre = "inferred"
     full_turnout: bool = False  # Everyone votes who is not pinned as absent.
@@ -39,7 +39,7 @@ class Told:
 
 @dataclass(frozen=True)
 class Known:
-    """The same for each of a view's test roll calls, as matrices."""
+    """What a user knows of each of a view's test roll calls."""
 
     positions: np.ndarray  # By roll call and `view.parties`: an index into POSITIONS, or -1.
     pins: np.ndarray  # By roll call and member: the chance of a yea if they vote, or NaN.

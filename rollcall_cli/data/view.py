@@ -65,10 +65,6 @@ class View:
         """The number of roll calls before that day."""
         return int((self.agenda["date"][: self.n_train] < self.settled_before).sum())
 
-    @property
-    def library(self) -> list[str]:
-        return self.bills["title"].to_list()
-
     @cached_property
     def seated(self) -> np.ndarray:
         return self.party >= 0

@@ -15,7 +15,7 @@ from rollcall_cli.fetch.plan import Remote
 from rollcall_cli.files import limits
 
 _Records = list[dict[str, msgspec.Raw]]
-# By how a file's name starts: its shape, a key of its records, and what it should be.
+# The start of a file's name leads to its shape, a key of its records, and what it should be.
 _JSON: dict[str, tuple[Any, str, str]] = {
     "legislators/legislators": (_Records, "terms", "a list of legislators"),
     "legislators/committees": (_Records, "thomas_id", "a list of committees"),

@@ -59,7 +59,7 @@ def as_frame(value: Any, name: str, pairs: tuple[str, str] | None = None) -> pl.
     if isinstance(value, pl.DataFrame | pl.LazyFrame):
         return value.lazy().collect()
     if hasattr(value, "reset_index"):
-        # By way of lists, as polars' own conversion needs pyarrow.
+        # It goes by way of lists, as polars' own conversion needs pyarrow.
         table = value.reset_index(drop=not any(value.index.names))
         value = table.astype(object).where(table.notna(), None).to_dict("list")
     elif pairs and isinstance(value, Mapping) and all(_is_single(cell) for cell in value.values()):

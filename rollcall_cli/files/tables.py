@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 import polars as pl
 
-from rollcall_cli.errors import RollcallError
+from rollcall_cli.errors import MissingColumnsError, RollcallError
 from rollcall_cli.files.archives import SourceFile, Unpacker
 from rollcall_cli.files.delimited import delimited_grid
 from rollcall_cli.files.encoding import decode
@@ -44,9 +44,10 @@ def read_table(
     if not found:
         raise RollcallError(f"{path} is empty. It should be a table with a header row.")
     missing = [column for column in required if column not in found]
-    raise RollcallError(
+    raise MissingColumnsError(
         f"{path} has no column {' or '.join(missing)}; it has {', '.join(found[:20])[:300]}. "
-        f"Give it a header row with {', '.join(required)}."
+        f"Give it a header row with {', '.join(required)}.",
+        missing,
     )
 
 

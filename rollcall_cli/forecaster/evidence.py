@@ -16,7 +16,7 @@ from rollcall_cli.forecaster.history import History
 from rollcall_cli.forecaster.settings import ForecasterSettings
 from rollcall_cli.forecaster.threads import in_parallel
 from rollcall_cli.graphs.similarity import unit_rows
-from rollcall_cli.models.protocol import Inputs
+from rollcall_cli.models.protocol import Inputs, part
 from rollcall_cli.text.terms import tfidf
 
 Features = dict[str, np.ndarray]
@@ -206,10 +206,6 @@ class Evidence:
         """Pick one member's value for each roll call; NaN where there is no such member seated."""
         place, column = np.arange(len(self.rows)), member[self.rows]
         return np.where((column >= 0) & self.seated[place, column], values[place, column], np.nan)
-
-
-def part(arrays: Features, prefix: str) -> Features:
-    return {name.removeprefix(f"{prefix}."): a for name, a in list(arrays.items()) if name.startswith(f"{prefix}.")}
 
 
 def under(prefix: str, arrays: Features) -> Features:

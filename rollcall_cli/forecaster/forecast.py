@@ -17,7 +17,7 @@ from rollcall_cli.forecaster.analogues import Analogues
 from rollcall_cli.forecaster.ballot_features import absence_features, stance_features
 from rollcall_cli.forecaster.borrowing import with_borrowed
 from rollcall_cli.forecaster.doubt import widened
-from rollcall_cli.forecaster.evidence import Evidence, Features, part, under
+from rollcall_cli.forecaster.evidence import Evidence, Features, under
 from rollcall_cli.forecaster.history import History
 from rollcall_cli.forecaster.joint import JointModel
 from rollcall_cli.forecaster.learners import Trees
@@ -29,7 +29,8 @@ from rollcall_cli.forecaster.states import levelled
 from rollcall_cli.forecaster.tally import Rule
 from rollcall_cli.forecaster.threads import in_parallel
 from rollcall_cli.forecaster.unscheduled import HELD, Premise, Unscheduled
-from rollcall_cli.models.protocol import Fit, Inputs
+from rollcall_cli.models.protocol import Fit, Inputs, part
+from rollcall_cli.workspace import migrations
 
 
 @dataclass(frozen=True)
@@ -178,7 +179,7 @@ def forecast(inputs: Inputs, fit: Fit, memory: Features | None = None) -> Foreca
 
 
 def settings_of(fit: Fit) -> ForecasterSettings:
-    return msgspec.convert(fit.facts.get("settings", fit.facts), ForecasterSettings)
+    return msgspec.convert(migrations.forecaster_settings(fit.facts), ForecasterSettings)
 
 
 def as_table(facts: Features) -> np.ndarray:

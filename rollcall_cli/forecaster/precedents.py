@@ -6,11 +6,12 @@ from functools import partial
 
 import numpy as np
 
-from rollcall_cli.forecaster.evidence import Evidence, Features, part, under
+from rollcall_cli.forecaster.evidence import Evidence, Features, under
 from rollcall_cli.forecaster.history import DIRECTIONS, KIND, QUADRANTS, History
 from rollcall_cli.forecaster.kernels import NOISE, Process, Traits, by_term, fit_weights, packed
 from rollcall_cli.forecaster.threads import in_parallel
 from rollcall_cli.graphs.similarity import unit_rows
+from rollcall_cli.models.protocol import part
 
 TERMS = (
     "", "kind", "kind regime", "kind regime year", "kind regime month", "kind regime side", "kind question",

@@ -1,6 +1,7 @@
 """What a vote model is handed, and what it gives back."""
 
 import importlib
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -25,7 +26,7 @@ class Inputs:
     words: WordVectors | None = None
     bill_vectors: np.ndarray | None = None  # It has a row for each roll call of the agenda.
     similarity: Edges | None = None
-    # Under `live`, and never while fitting: every row's choices. A forecast may read earlier days only.
+    # Under `live`, this has every row's choices, though never while fitting. A forecast may read earlier days only.
     live: np.ndarray | None = None
     known: Known | None = None  # A conditional forecast is told this of the test roll calls. Fitting never is.
     reporter: Reporter = SILENT
@@ -77,3 +78,10 @@ def load_model(name: str) -> VoteModel:
 def mean_shares(probabilities: np.ndarray, seated: np.ndarray) -> np.ndarray:
     """Return the shares that each roll call's ballot probabilities add up to."""
     return (probabilities * seated[..., None]).sum(axis=1, dtype=np.float64) / seated.sum(axis=1, keepdims=True)
+
+
+def part(arrays: Mapping[str, np.ndarray], prefix: str) -> dict[str, np.ndarray]:
+    """Return the arrays that were stored as `prefix.NAME`, each under its NAME."""
+    # The items are copied first, as another thread may be adding to them.
+    stored = list(arrays.items())
+    return {name.removeprefix(f"{prefix}."): array for name, array in stored if name.startswith(f"{prefix}.")}

@@ -14,7 +14,7 @@ from rollcall_cli.report.seats import hemicycle, point
 
 Member = dict[str, Any]
 
-# By the least chance of a yea, given a yea or a nay.
+# Each begins at a chance of a yea, given that the member votes yea or nay.
 _STANCES = ((0.85, "yea"), (0.6, "lean-yea"), (0.4, "toss-up"), (0.15, "lean-nay"), (0, "nay"))
 STANCE_LABELS = {
     "yea": "Likely yea",

@@ -25,7 +25,7 @@ class Collector:
         self.packed_bills: list[Tables] = []
         self.committees: list[tuple[str, str, str]] = []  # Each is an id, a name and a chamber.
         self.committee_seats: list[tuple[str, int, str | None]] = []  # Each is a committee's id, a mention and a role.
-        # Under --add: the earlier corpus, its bill tables, and the mention of each member id in them.
+        # Under --add, these hold the earlier corpus, its bill tables, and the mention of each member id in them.
         self.earlier: Corpus | None = None
         self.earlier_bills: Tables = {}
         self.earlier_members: dict[str, int] = {}

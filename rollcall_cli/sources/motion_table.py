@@ -38,7 +38,7 @@ def read_motions(collector: Collector) -> None:
         if wording is not None:
             by_wording[wording].append(rollcall)
     unused = dict.fromkeys(readings)
-    # By id, since a roll call may be found twice; the later copy is the one kept.
+    # They are keyed by id, since a roll call may be found twice; the later copy is the one kept.
     listed: dict[tuple[str, str], tuple[str, str, str]] = {}
     for wording, rollcalls in by_wording.items():
         spaced = " ".join(wording.split())

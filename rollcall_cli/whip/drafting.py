@@ -12,7 +12,7 @@ from rollcall_cli.data.corpus import Corpus
 from rollcall_cli.data.periods import DAY
 from rollcall_cli.data.view import View
 from rollcall_cli.data.vocabulary import DRAFT_ID
-from rollcall_cli.errors import RollcallError
+from rollcall_cli.errors import BillError
 from rollcall_cli.sources.conventions import congress
 from rollcall_cli.sources.conventions.motions import is_rule, typed_motion
 from rollcall_cli.sources.linking.lookup import find_bill, find_member
@@ -183,16 +183,16 @@ class Drafter:
         if (place := self._bills["bill_id"].index_of(bill_id)) is not None:
             record = self._bills.row(place, named=True)
             if record["introduced"] and record["introduced"] > day:
-                raise RollcallError(
-                    f"{bill_id} was introduced on {record['introduced']}, so nothing was known of it on {day}. "
-                    "Give a later --date, or describe it as a draft with --title."
+                raise BillError(
+                    f"{bill_id} was introduced on {record['introduced']}, so nothing was known of it on {day}.",
+                    "Give a later --date, or describe it as a draft with --title.",
                 )
             return record, {}
         # A roll call's subject is known on its day, but not before.
         mentions = self.corpus.rollcalls.filter(pl.col("bill_id") == bill_id, pl.col("date") <= day).collect()
         if mentions.is_empty():
-            raise RollcallError(
-                f"Nothing was known of {bill_id} on {day}. Give a later --date, or --title instead of --bill."
+            raise BillError(
+                f"Nothing was known of {bill_id} on {day}.", "Give a later --date, or --title instead of --bill."
             )
         notes.append(f"The corpus has no record of {bill_id}, so the forecast rests on its roll calls' subject.")
         subject = commonest(mentions.filter(pl.col("motion") != "amendment"), "subject")

@@ -14,10 +14,10 @@ from rollcall_cli.data.known import Told
 from rollcall_cli.data.misdated import without_misdated
 from rollcall_cli.data.periods import DAY, choose_period
 from rollcall_cli.data.view import View
-from rollcall_cli.errors import RollcallError, UnknownBillError
-from rollcall_cli.forecaster.evidence import part
+from rollcall_cli.errors import BillError, RollcallError
 from rollcall_cli.forecaster.forecast import Forecast, forecast
 from rollcall_cli.forecaster.joint import JointModel
+from rollcall_cli.models.protocol import part
 from rollcall_cli.progress import SILENT, Reporter
 from rollcall_cli.prospects.forecast import Prospects
 from rollcall_cli.sources.linking.lookup import find_member
@@ -85,7 +85,7 @@ class Counter:
         plan = plan.set("train", model=self.model).set("split", open_ended=True, test_start=date)
         plan = plan.set("split", information="live" if self.model == FORECASTER else "frozen", text="as-of")
         period = choose_period(self.corpus, plan.options("split"))
-        # Spelled out, so that all the dates between two roll calls share one model.
+        # The period is spelled out, so that all the dates between two roll calls share one model.
         plan = plan.set("split", chamber=period.chamber, test_start=period.test_start)
         plan, self._stage_notes = with_current_options(plan, workspace)
         self._chain = _TellingChain(workspace, self.ingest, plan, reporter)
@@ -110,9 +110,10 @@ class Counter:
         drafter = self._drafters.setdefault(day, Drafter(self.corpus, self.view, day))
         try:
             upcoming = drafter.draft(question, roster)
+        except BillError as error:
+            raise type(error)(f"{question.place}{error.problem}", error.remedy) from error
         except RollcallError as error:
-            kind = UnknownBillError if isinstance(error, UnknownBillError) else RollcallError
-            raise kind(f"{question.place}{error}") from error
+            raise RollcallError(f"{question.place}{error}") from error
         if not (question.schedule or question.title) and (listed := self._scheduled.get(upcoming.bill_id)):
             # The floor's schedule says nothing of the motion that a committee will vote on.
             motion = question.motion or (None if roster.counted else listed.motion)

@@ -78,7 +78,7 @@ def make_question(
 
 
 class Predictor:
-    """Counts votes for one `Project`. It keeps its last session, so that a further what-if is quick."""
+    """Counts votes for one `Project`. It keeps its last context, so that a further what-if is quick."""
 
     def __init__(self, reporter: Reporter) -> None:
         self._reporter = reporter
@@ -229,7 +229,7 @@ class Predictor:
 
     @cached_property
     def _earlier(self) -> "Predictor":
-        """It keeps the session of the day that counts are compared with."""
+        """It keeps the context of the day that counts are compared with."""
         return Predictor(self._reporter)
 
     def _session(self, workspace: Workspace, plan: Plan, date: dt.date | None) -> Session:

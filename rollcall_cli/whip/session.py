@@ -46,6 +46,8 @@ class Seating:
 
 @dataclass(frozen=True)
 class Room:
+    """The chamber or committee that is counted, with the means to find its members by name."""
+
     roster: Roster
     names: Names
     committee: dict[str, str] | None
@@ -71,6 +73,8 @@ def _seated_party(typed: str, roster: Roster, flag: str) -> str:
 
 
 class Session:
+    """Checks questions and counts them, for one corpus, plan and day."""
+
     def __init__(self, workspace: Workspace, plan: Plan, date: dt.date | None, reporter: Reporter) -> None:
         self._root: Path = workspace.root
         self._reporter, self._date_given = reporter, date is not None

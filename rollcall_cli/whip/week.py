@@ -1,7 +1,6 @@
 """Forecasting every item on a schedule."""
 
 import datetime as dt
-import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,7 +8,7 @@ from typing import Any
 import polars as pl
 
 from rollcall_cli.data.known import Told
-from rollcall_cli.errors import RollcallError, UsageError
+from rollcall_cli.errors import BillError, RollcallError, UsageError
 from rollcall_cli.fetch.plan import monday_of
 from rollcall_cli.progress import Reporter
 from rollcall_cli.stages.common.loading import load_corpus
@@ -79,7 +78,7 @@ def forecast_week(
         else:
             entered = ask_with_entries(session, store, asked.question, seating, use_board=use_board)
             ready.append((entered, entered.use(Told()), {"item": item.label, "category": item.category}))
-    # Only now, so that the counter can take all the prepared votes at once.
+    # Counting waits until now, so that the counter can take all the prepared votes at once.
     forecasts: list[dict[str, Any]] = [
         each.marked(session.count(each.asked, told, top=top)) | listing for each, told, listing in ready
     ]
@@ -112,9 +111,10 @@ def _asked(session: Session, item: Item, schedule: str, seating: Seating) -> Ask
         return f"It is before another chamber than the {chamber}: {item.chamber}. See --chamber."
     try:
         return session.ask(replace(item.question, schedule=schedule), seating)
+    except BillError as error:
+        return error.problem.removeprefix(item.question.place)
     except RollcallError as error:
-        # The remedies that follow are `predict`'s flags.
-        return re.sub(r" Give (an id|a later --date).*", "", str(error).removeprefix(item.question.place))
+        return str(error).removeprefix(item.question.place)
 
 
 def _held_already(session: Session, week: dt.date | None) -> dict[tuple[str, str, str | None], Asked | str]:

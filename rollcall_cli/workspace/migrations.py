@@ -122,6 +122,11 @@ def purpose_vectors(embedded: Artifact) -> np.ndarray | None:
     return embedded.arrays("purposes")["vectors"] if embedded.has("purposes.npz") else None
 
 
+def forecaster_settings(facts: dict[str, Any]) -> dict[str, Any]:
+    """Return a saved forecaster's settings. Earlier releases kept the few that they had among its other facts."""
+    return facts.get("settings", facts)
+
+
 def training_record(classifier: Artifact) -> dict[str, Any] | None:
     """Return what a saved classifier was trained on. The first release did not record it."""
     return classifier.json("history") if classifier.has("history.json") else None

@@ -7,8 +7,6 @@ import polars as pl
 from rollcall_cli.files.cells import convert
 from rollcall_cli.sources.conventions.choices import choice_of, meaning_of
 
-_LISTED = 8
-
 
 def parse_choices(table: pl.DataFrame, column: str, path: Path | str, codes: dict[str, str] | None = None) -> pl.Series:
     """Each value as one of CHOICES, or as what a publisher's `codes` say it means."""

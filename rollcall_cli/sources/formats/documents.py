@@ -6,7 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
-from rollcall_cli.errors import RollcallError, UsageError
+from rollcall_cli.errors import MissingColumnsError, RollcallError, UsageError
 from rollcall_cli.files.cells import MISSING, parse_numbers
 from rollcall_cli.files.headers import LINE, column_name
 from rollcall_cli.files.tables import read_table
@@ -84,8 +84,8 @@ def read_documents(
 def _read(path: Path, required: list[str]) -> pl.DataFrame:
     try:
         return read_table(path, required=list(dict.fromkeys(required)))
-    except RollcallError as error:
-        if f"has no column {required[0]}" in str(error):
+    except MissingColumnsError as error:
+        if required[0] in error.columns:
             raise RollcallError(f"{error} Or name the text's column with --text-column.") from error
         raise
 

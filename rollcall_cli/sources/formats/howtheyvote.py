@@ -41,7 +41,7 @@ def read(tables: TableSet, collector: Collector) -> None:
         dates="timestamp",
         integers="id count_for count_against",
     )
-    # In the order held, so that a procedure is described as at its first vote.
+    # The votes are read in the order held, so that a procedure is described as at its first vote.
     for row in sorted(rows, key=lambda row: (row["timestamp"], int(row["id"]))):
         rollcall = rollcalls[row["id"]] = _rollcall(row)
         if rollcall.bill_id and rollcall.bill_id not in bills:

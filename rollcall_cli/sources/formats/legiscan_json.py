@@ -71,7 +71,7 @@ class _Record(msgspec.Struct):
 
 class JsonReader:
     def __init__(self) -> None:
-        # By kind and folder: a table for each file would be slow.
+        # Rows are gathered by kind and folder, since a table for each file would be slow.
         self._columns: dict[tuple[str, str], dict[str, list[str | None]]] = defaultdict(lambda: defaultdict(list))
         self._folder = ""
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import polars as pl
 
-from rollcall_cli.errors import RollcallError, UnknownBillError
+from rollcall_cli.errors import BillError, RollcallError, UnknownBillError
 from rollcall_cli.sources.conventions.congress import STATE_CODES
 from rollcall_cli.sources.linking.names import split_label, without_title, words
 
@@ -159,7 +159,7 @@ def find_bill(bill_ids: pl.Series, wanted: str, term: str | None) -> str:
     close = difflib.get_close_matches(typed.removesuffix(f"-{term}"), candidates, 3, cutoff=0.7)
     nearest = f" Did you mean {' or '.join(candidates[text] for text in close)}?" if close else ""
     example = f", such as {bill_ids[-1]}" if len(bill_ids) and not close else ""
-    raise (RollcallError if close else UnknownBillError)(
-        f"The corpus has no bill {wanted!r}.{nearest} Give an id{example}, ingest the bill's record, "
-        "or describe it with --title and --sponsor."
+    raise (BillError if close else UnknownBillError)(
+        f"The corpus has no bill {wanted!r}.{nearest}",
+        f"Give an id{example}, ingest the bill's record, or describe it with --title and --sponsor.",
     )

@@ -25,7 +25,7 @@ _ABOUT_OUTCOME = re.compile(
 # A tally, or what became of the bill.
 _OUTCOME = re.compile(r"(?i)\d+ ?[-–] ?\d+|^[\d.%]+$|^\W*(signed|vetoed|died|dead|enacted|became law|chaptered)\b")
 _LONGEST_RESULT = 30  # A text of more characters than this is a title, even with "passed" in it.
-# Only a cell that opens with a motion, since a topic may hold such words: "Water table".
+# A cell must open with a motion, since a topic may hold such words: "Water table".
 _MOTION = re.compile(
     rf"(?i)(?:{BILL}\W+)?((?:on )?(?:the )?motion to .+|(?:(?:on )?(?:final )?passage|(?:third|3rd) reading|"
     r"(?:veto )?override|concurrence|cloture|conference report|(?:floor )?amendment(?: #?\d+)?)(?=\W*$| *[(:–-]))"

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
+from rollcall_cli.models.protocol import part
 from rollcall_cli.papers.documents.classify.features import Blocks, Encode, Features, fit_features
 from rollcall_cli.papers.documents.classify.learners import LOGISTIC, SVM, TREES, Arrays, Setting
 from rollcall_cli.papers.documents.classify.protocol import Prediction, most_probable
@@ -118,8 +119,7 @@ class WeightedVote:
 
     @classmethod
     def load(cls, facts: dict[str, Any], arrays: Arrays, language: str, encode: Encode | None) -> "WeightedVote":
-        def part(name: str) -> Arrays:
-            return {key.removeprefix(f"{name}."): a for key, a in arrays.items() if key.startswith(f"{name}.")}
-
-        learners = {name: Tuned(m["setting"], m["accuracy"], part(name)) for name, m in facts["members"].items()}
-        return cls(Features(language, facts["names"], part("features")), learners, encode)
+        learners = {
+            name: Tuned(m["setting"], m["accuracy"], part(arrays, name)) for name, m in facts["members"].items()
+        }
+        return cls(Features(language, facts["names"], part(arrays, "features")), learners, encode)
