@@ -17,13 +17,13 @@ import polars as pl
 from rollcall_cli.data.corpus import Corpus
 from rollcall_cli.data.elsewhere import votes_on_bills
 from rollcall_cli.errors import RollcallError
-from rollcall_cli.stages.common.loading import load_corpus
+from rollcall_cli.stages.common.corpus_and_view import load_corpus
 from rollcall_cli.stages.plan import Plan
 from rollcall_cli.whip import committees
-from rollcall_cli.whip.forecasting import Counter, Vote
 from rollcall_cli.whip.request import Question
 from rollcall_cli.whip.rosters import COLUMNS
-from rollcall_cli.whip.seating import latest_roll
+from rollcall_cli.whip.seats import latest_roll
+from rollcall_cli.whip.vote_counter import Vote, VoteCounter
 from rollcall_cli.workspace.engine import require
 from rollcall_cli.workspace.workspace import Workspace
 
@@ -55,9 +55,9 @@ def first_ballots(corpus: Corpus) -> pl.DataFrame:
     )
 
 
-def ask(workspace: Workspace, year: pl.DataFrame) -> Iterator[tuple[Counter, str, dict[str, Vote]]]:
+def ask(workspace: Workspace, year: pl.DataFrame) -> Iterator[tuple[VoteCounter, str, dict[str, Vote]]]:
     """Prepare a year's votes of one chamber under each of ASSUMPTIONS."""
-    counter = Counter(workspace, Plan().set("split", chamber=year["chamber"][0]), year["date"][0])
+    counter = VoteCounter(workspace, Plan().set("split", chamber=year["chamber"][0]), year["date"][0])
     floors = {day: latest_roll(counter.corpus, counter.view, day) for day in year["date"].unique()}
     for (rollcall_id, bill_id, day), ballots in year.group_by("rollcall_id", "bill_id", "date", maintain_order=True):
         blank = dict.fromkeys(COLUMNS.split()) | {"place": rollcall_id}

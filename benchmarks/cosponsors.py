@@ -18,7 +18,7 @@ import polars as pl
 from scipy import optimize, special
 
 from rollcall_cli.data.corpus import Corpus
-from rollcall_cli.stages.common.loading import load_corpus
+from rollcall_cli.stages.common.corpus_and_view import load_corpus
 from rollcall_cli.whip.cosponsors import WEIGHTS, Proposal, SigningRecord, cosponsors_before
 from rollcall_cli.workspace.engine import require
 from rollcall_cli.workspace.workspace import Workspace

@@ -440,7 +440,7 @@ def import_libraries(*, quick: bool) -> None:
         "threadpoolctl",
         "rollcall_cli.experiments.backtest",
         "rollcall_cli.workspace.verify",
-        "rollcall_cli.whip.session",
+        "rollcall_cli.whip.context",
         "xgboost",
     ]
     names += [

@@ -42,7 +42,7 @@ def main(workspace: str, year: str) -> None:
     for alter in (with_titles_as_downloaded, with_undated_cosponsors, without_titles):
         with tempfile.TemporaryDirectory() as folder:
             prospects = Prospects(alter(corpus), Path(folder), alter.__name__)
-            bills = prospects.history.bills.filter("is_bill", ~pl.col("special"), year=int(year))
+            bills = prospects.timelines.bills.filter("is_bill", ~pl.col("special"), year=int(year))
             # A bill dated long before its session would call for a second model.
             bills = bills.filter(pl.col("introduced") >= pl.date(int(year) - 1, 11, 1))
             fates = prospects.of_bills(bills.select("bill_id", day="introduced")).join(bills, on="bill_id")

@@ -18,7 +18,7 @@ from rollcall_cli.data.periods import choose_period
 from rollcall_cli.data.vocabulary import NAY, YEA
 from rollcall_cli.options import SplitOptions
 from rollcall_cli.papers.ideal_points import fit_ideal_points
-from rollcall_cli.stages.common.loading import load_corpus
+from rollcall_cli.stages.common.corpus_and_view import load_corpus
 from rollcall_cli.workspace.engine import require
 from rollcall_cli.workspace.workspace import Workspace
 

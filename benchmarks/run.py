@@ -24,7 +24,7 @@ import polars as pl
 from measuring import ROLLCALL, Cost, measure
 from synthetic import write_chamber
 
-from rollcall_cli.stages.common.loading import load_view
+from rollcall_cli.stages.common.corpus_and_view import load_view
 from rollcall_cli.workspace.engine import require
 from rollcall_cli.workspace.workspace import Workspace
 

@@ -15,7 +15,7 @@ from msgspec import Meta
 from rollcall_cli import options as opt
 from rollcall_cli import results
 from rollcall_cli.analysis import export
-from rollcall_cli.analysis.labelling import run_classify, run_topics
+from rollcall_cli.analysis.documents import run_classify, run_topics
 from rollcall_cli.analysis.run import check_series_options, run_analysis
 from rollcall_cli.analysis.stretch import DayOrYear, Stretch
 from rollcall_cli.arguments import either
@@ -29,11 +29,11 @@ from rollcall_cli.progress import SILENT, Printer, Reporter
 from rollcall_cli.results import Result, StageResult
 from rollcall_cli.sample import SAMPLE_DIR, SYNTHETIC
 from rollcall_cli.sources.options import DateOrder, ListOrder
-from rollcall_cli.stages import ingesting
+from rollcall_cli.stages import ingest_command
 from rollcall_cli.stages.chain import CurrentChain
 from rollcall_cli.stages.common.provenance import is_sample
 from rollcall_cli.stages.dry_run import describe_run, out_of_date
-from rollcall_cli.stages.plan import Overrides, Plan, listed, make_plan
+from rollcall_cli.stages.plan import Overrides, Plan, as_list, make_plan
 from rollcall_cli.stages.single import announce, run_ratio, run_single, run_train
 from rollcall_cli.stages.unused_options import warn_of_ignored
 from rollcall_cli.workspace import upkeep
@@ -133,9 +133,9 @@ class Project:
         )
         warn_of_ignored(plan.options("train"), plan.values, self.reporter)
         question = make_question(
-            bill=bill, title=title, text=text, text_file=text_file, sponsor=sponsor, cosponsors=listed(cosponsor),
+            bill=bill, title=title, text=text, text_file=text_file, sponsor=sponsor, cosponsors=as_list(cosponsor),
             mover=mover, motion=motion, threshold=threshold, base=base, assume=assume, idea_of=idea_of,
-            yes_means=yes_means, no_means=no_means, government=listed(government),
+            yes_means=yes_means, no_means=no_means, government=as_list(government),
         )  # fmt: skip
         positions, pins = either(position, positions, "position"), either(pin, pins, "pin")
         counts = self._predictor.predict(
@@ -238,7 +238,7 @@ class Project:
     @command
     def ingest(
         self,
-        paths: ingesting.Sources,
+        paths: ingest_command.Sources,
         *,
         add: bool = False,
         chamber: str | None = None,
@@ -263,8 +263,8 @@ class Project:
             "motions": motions, "encoding": encoding, "order": order, "max_unpacked_gb": max_unpacked_gb,
         }  # fmt: skip
         if dry_run:
-            return results.Result(ingesting.dry_run(self.workspace, self.reporter, paths, add=add, **given))
-        outcome, has_split = ingesting.ingest(self.workspace, self.reporter, paths, add=add, force=force, **given)
+            return results.Result(ingest_command.dry_run(self.workspace, self.reporter, paths, add=add, **given))
+        outcome, has_split = ingest_command.ingest(self.workspace, self.reporter, paths, add=add, force=force, **given)
         result = results.IngestResult.of(outcome)
         result.has_split = has_split
         return result
@@ -289,8 +289,8 @@ class Project:
         from rollcall_cli.whip.request import parse_day
 
         summary, found = bills_with_prospects(
-            load_prospects(self.workspace, self.reporter), " ".join(listed(query)), sponsor=sponsor, term=term,
-            statuses=listed(status), by_prospects=sort == "prospects", day=parse_day(date) if date else None, top=top,
+            load_prospects(self.workspace, self.reporter), " ".join(as_list(query)), sponsor=sponsor, term=term,
+            statuses=as_list(status), by_prospects=sort == "prospects", day=parse_day(date) if date else None, top=top,
         )  # fmt: skip
         return results.BillSearch(summary | self._corpus()[1], found)
 
@@ -317,7 +317,7 @@ class Project:
         from rollcall_cli.analysis.lookup.vote import look_up_vote
 
         corpus, origin = self._corpus()
-        summary, ballots = look_up_vote(corpus, " ".join(listed(rollcall)))
+        summary, ballots = look_up_vote(corpus, " ".join(as_list(rollcall)))
         return results.VoteRecord(summary | origin, ballots)
 
     @command
@@ -674,7 +674,7 @@ class Project:
     @command
     def run(
         self,
-        paths: ingesting.Sources | None = None,
+        paths: ingest_command.Sources | None = None,
         *,
         test_year: int | None = None,
         train_start: Day | None = None,
@@ -711,10 +711,10 @@ class Project:
             pins_are=pins_are, n=n, k=k, without=without, cut=cut,
         )  # fmt: skip
         if dry_run:
-            to_ingest = None if paths is None else ingesting.values_before_run(self.workspace, paths, chamber)
+            to_ingest = None if paths is None else ingest_command.values_before_run(self.workspace, paths, chamber)
             return Result(describe_run(self.workspace, plan, to_ingest))
         if paths is not None:
-            ingesting.ingest_before_run(self.workspace, self.reporter, paths, chamber)
+            ingest_command.ingest_before_run(self.workspace, self.reporter, paths, chamber)
         chain = CurrentChain(self.workspace, plan, self.reporter, done=partial(announce, reporter=self.reporter))
         warn_of_ignored(chain.choices.options("train"), plan.values, self.reporter)
         return results.Evaluation.of(chain.run())
@@ -735,7 +735,7 @@ class Project:
         if (corpus := self.workspace.current("ingest")) and not is_sample(corpus):
             raise RollcallError(f"{self.root} holds another corpus. Give the demo a new folder with --workspace.")
         self.reporter.warn(SYNTHETIC)
-        ingesting.ingest_before_run(self.workspace, self.reporter, SAMPLE_DIR)
+        ingest_command.ingest_before_run(self.workspace, self.reporter, SAMPLE_DIR)
         chain = CurrentChain(self.workspace, plan, self.reporter, done=lambda outcome: None)
         result = results.Evaluation.of(chain.run())
         result.summary = result.summary | {"synthetic": True, "workspace": str(self.root)}
@@ -985,7 +985,7 @@ class Project:
 
         Each of `artifacts` is a stage (for its current artifact), an id, or "backtest" (for the latest one's windows).
         """
-        wanted = listed(artifacts or None)
+        wanted = as_list(artifacts or None)
         return Result(upkeep.keep(self.workspace, self.reporter, wanted, name=name, drop=drop, restore=restore))
 
     @command
@@ -1009,7 +1009,7 @@ class Project:
 
     def _corpus(self) -> tuple["Corpus", dict[str, bool]]:
         """Return the corpus, and the key that tells a summary's reader whether it is the synthetic sample."""
-        from rollcall_cli.stages.common.loading import load_corpus
+        from rollcall_cli.stages.common.corpus_and_view import load_corpus
 
         ingest = require(self.workspace, "ingest")
         return load_corpus(ingest), {"synthetic": is_sample(ingest)}

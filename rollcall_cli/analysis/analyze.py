@@ -18,13 +18,13 @@ from rollcall_cli.errors import RollcallError, UsageError
 from rollcall_cli.evaluation.analyses import deviation, forecasts, pair
 from rollcall_cli.evaluation.analyses.forecasts import Forecast
 from rollcall_cli.evaluation.analyses.record import Record, enough_votes, record_of
-from rollcall_cli.evaluation.scoring import baseline_rankings
+from rollcall_cli.evaluation.ballot_scores import baseline_rankings
 from rollcall_cli.graphs.influence import agreement, agreement_counts, influence
 from rollcall_cli.options import InfluenceOptions, Selection
 from rollcall_cli.progress import SILENT, Reporter
 from rollcall_cli.sources.linking.lookup import find_member
 from rollcall_cli.stages.common.ballot_tables import ranking_of
-from rollcall_cli.stages.common.loading import load_corpus, load_view
+from rollcall_cli.stages.common.corpus_and_view import load_corpus, load_view
 from rollcall_cli.stages.common.provenance import fresh, is_sample
 from rollcall_cli.workspace.artifact import Artifact
 from rollcall_cli.workspace.engine import require

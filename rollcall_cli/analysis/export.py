@@ -52,7 +52,7 @@ def scan_table(name: str, artifacts: Sequence[Artifact], stretch: Stretch = _EVE
 
     if name == "matrix":
         from rollcall_cli.analysis.matrix import vote_matrix
-        from rollcall_cli.stages.common.loading import load_corpus
+        from rollcall_cli.stages.common.corpus_and_view import load_corpus
 
         return vote_matrix(load_corpus(artifacts[-1]), stretch).lazy()
     if stretch != _EVERYTHING:

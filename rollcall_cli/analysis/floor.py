@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from rollcall_cli.analysis.lookup.finding import find_term
+from rollcall_cli.analysis.lookup.matches import find_term
 from rollcall_cli.analysis.lookup.ranks import LISTS_ABSENTEES, ballots_at, titled
 from rollcall_cli.analysis.stretch import Stretch
 from rollcall_cli.data.corpus import Corpus

@@ -13,7 +13,7 @@ from rollcall_cli.evaluation.analyses.space import Space, ideal_space, model_spa
 from rollcall_cli.evaluation.whip_scores import pooled
 from rollcall_cli.progress import SILENT, Reporter
 from rollcall_cli.report.overview import Findings, report_page
-from rollcall_cli.stages.common.loading import load_view
+from rollcall_cli.stages.common.corpus_and_view import load_view
 from rollcall_cli.stages.common.provenance import fresh
 from rollcall_cli.stages.common.windows import Lineage, evaluations, latest_backtest, same_backtest
 from rollcall_cli.workspace.engine import require

@@ -10,7 +10,7 @@ import polars as pl
 
 from rollcall_cli.analysis import export
 from rollcall_cli.analysis.floor import rollcalls_in
-from rollcall_cli.analysis.lookup.finding import find_person
+from rollcall_cli.analysis.lookup.matches import find_person
 from rollcall_cli.analysis.scaling.run import ScalingOptions, scale_votes
 from rollcall_cli.analysis.series import series
 from rollcall_cli.analysis.stretch import Stretch
@@ -20,7 +20,7 @@ from rollcall_cli.files.frames import PathLike
 from rollcall_cli.progress import Reporter
 from rollcall_cli.report.ideal_points import ideal_points_page
 from rollcall_cli.report.series import series_page
-from rollcall_cli.stages.common.loading import load_corpus, load_view
+from rollcall_cli.stages.common.corpus_and_view import load_corpus, load_view
 from rollcall_cli.stages.common.provenance import is_sample
 from rollcall_cli.workspace.engine import require, stale_because
 from rollcall_cli.workspace.outputs import check_output

@@ -7,7 +7,7 @@ from rollcall_cli.errors import RollcallError
 from rollcall_cli.sources.conventions.stances import is_undecided, pin_of
 from rollcall_cli.sources.linking.lookup import NoSuchMemberError
 from rollcall_cli.whip.entries import MEMBER_POSITIONS, PINS, Edit
-from rollcall_cli.whip.naming import Names, is_vacant
+from rollcall_cli.whip.names import Names, is_vacant
 from rollcall_cli.whip.sheet import read_rows
 
 _ENTERED = ("position", "owner", "note")

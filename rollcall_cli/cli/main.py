@@ -55,9 +55,9 @@ GROUPS = {
         "influence": ("graphs", "Join the members who vote alike."),
         "embed-bills": ("graphs", "Find each bill's keywords and make a vector of them."),
         "similarity": ("graphs", "Join each bill to the training bills most like it."),
-        "train": ("modelling", "Fit a vote model on the training period."),
-        "rank": ("modelling", "Order the members by their preference for each test bill."),
-        "ratio": ("modelling", "Predict each test roll call's shares of the vote."),
+        "train": ("models", "Fit a vote model on the training period."),
+        "rank": ("models", "Order the members by their preference for each test bill."),
+        "ratio": ("models", "Predict each test roll call's shares of the vote."),
         "evaluate": ("evaluate", "Score the forecasts beside the baselines."),
     },
     "Look after the workspace": {

@@ -22,7 +22,7 @@ LEAN_YEA, LEAN_NAY = Lean(0.8), Lean(0.2)
 
 
 @dataclass(frozen=True)
-class Told:
+class Known:
     """What a user knows of one vote."""
 
     positions: Mapping[str, str] = field(default_factory=dict)  # By party, one of POSITIONS.
@@ -38,7 +38,7 @@ class Told:
 
 
 @dataclass(frozen=True)
-class Known:
+class KnownMatrices:
     """What a user knows of each of a view's test roll calls."""
 
     positions: np.ndarray  # By roll call and `view.parties`: an index into POSITIONS, or -1.
@@ -48,7 +48,7 @@ class Known:
     pins_are: PinsAre = "inferred"
 
     @classmethod
-    def nothing(cls, rollcalls: int, parties: int, members: int, pins_are: PinsAre = "inferred") -> "Known":
+    def nothing(cls, rollcalls: int, parties: int, members: int, pins_are: PinsAre = "inferred") -> "KnownMatrices":
         shape = (rollcalls, members)
         positions = np.full((rollcalls, parties), -1, np.int8)
         return cls(positions, np.full(shape, np.nan), np.zeros(shape, bool), np.zeros(shape, bool), pins_are)

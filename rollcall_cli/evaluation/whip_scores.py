@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from rollcall_cli.data.known import POSITIONS, Known
+from rollcall_cli.data.known import POSITIONS, KnownMatrices
 from rollcall_cli.data.view import View
 from rollcall_cli.data.vocabulary import NAY, NOT_VOTING, YEA
 from rollcall_cli.evaluation.labels import WHIP_SCORES
@@ -23,7 +23,12 @@ _FEWEST_DEFECTORS = 3
 
 
 def whip_table(
-    view: View, actual: np.ndarray, passed: pl.Series, ranking: Ranking, tallies: pl.DataFrame, known: Known | None
+    view: View,
+    actual: np.ndarray,
+    passed: pl.Series,
+    ranking: Ranking,
+    tallies: pl.DataFrame,
+    known: KnownMatrices | None,
 ) -> pl.DataFrame:
     """Score each test roll call. Members who were told count in the tally alone.
 
@@ -83,7 +88,7 @@ def tally_table(view: View, shares: pl.DataFrame) -> pl.DataFrame:
 
 
 def baseline_counts(
-    view: View, pass_rate: float | None, known: Known | None
+    view: View, pass_rate: float | None, known: KnownMatrices | None
 ) -> dict[str, tuple[Ranking, pl.DataFrame]]:
     """Count by each rule. Its interval holds 90% of its errors in training, and votes pass at their rate there."""
     ids, seated = view.agenda[view.test].select("rollcall_id"), view.seated[view.test]
@@ -102,7 +107,7 @@ def baseline_counts(
     return counts
 
 
-def _as_told(view: View, party_rule: Ranking, known: Known) -> Ranking:
+def _as_told(view: View, party_rule: Ranking, known: KnownMatrices) -> Ranking:
     """The party rule, overruled by what is told. Members follow their party's position as often as in training."""
     voted = (view.choices == YEA) | (view.choices == NAY)
     straying = (defections(view.choices, view.party[: view.n_train], len(view.parties)).sum() + 1) / (voted.sum() + 2)

@@ -7,7 +7,7 @@ import polars as pl
 
 from rollcall_cli.data.periods import choose_chamber, floor_votes
 from rollcall_cli.errors import RollcallError, UsageError
-from rollcall_cli.evaluation import scoring
+from rollcall_cli.evaluation import ballot_scores
 from rollcall_cli.evaluation.labels import WHIP_SCORES
 from rollcall_cli.evaluation.metrics import pooled_calibration_error
 from rollcall_cli.evaluation.whip_scores import pooled
@@ -15,9 +15,9 @@ from rollcall_cli.experiments.parallel import Workers
 from rollcall_cli.experiments.seeds import spread
 from rollcall_cli.experiments.sweep import run_sweep
 from rollcall_cli.progress import SILENT, Reporter
+from rollcall_cli.stages.common.corpus_and_view import load_corpus
 from rollcall_cli.stages.common.forecast_inputs import check_can_be_told
 from rollcall_cli.stages.common.known_table import KnownTable
-from rollcall_cli.stages.common.loading import load_corpus
 from rollcall_cli.stages.common.windows import mark_as_latest
 from rollcall_cli.stages.plan import Plan
 from rollcall_cli.workspace.artifact import Artifact
@@ -36,14 +36,14 @@ def summarize(windows: Mapping[int, Artifact]) -> dict[str, Any]:
         "told": first["told"] and {key: sum(year["told"][key] for year in years) for key in first["told"]},
         "split": {key: first["split"][key] for key in ("chamber", "select", "information", "text")},
         **{key: sum(year[key] for year in years) for key in ("rollcalls", "ballots")},
-        **scoring.mean_over_years(years, (*scoring.HEADLINE, *scoring.tally_scores(totals))),
+        **ballot_scores.mean_over_years(years, (*ballot_scores.HEADLINE, *ballot_scores.tally_scores(totals))),
         "whip": pooled(pl.concat([window.table("whip") for window in windows.values()])),
         "baselines": {
-            name: scoring.mean_over_years([year["baselines"][name] for year in years], scoring.HEADLINE)
+            name: ballot_scores.mean_over_years([year["baselines"][name] for year in years], ballot_scores.HEADLINE)
             for name in first["baselines"]
         },
         "ece_pooled": pooled_calibration_error([entry for year in years for entry in year.get("calibration", [])]),
-        "differences": scoring.differences(totals),
+        "differences": ballot_scores.differences(totals),
         "years_above_party_rule": sum(y["accuracy"] > y["baselines"]["party-rule"]["accuracy"] for y in years),
         "years": {str(year): window.summary for year, window in windows.items()},
     }

@@ -54,12 +54,12 @@ def run_fates(
 def _choose_bills(prospects: Prospects, first: int | None, last: int | None) -> pl.DataFrame:
     if first is not None and last is not None and first > last:
         raise UsageError(f"--first-year {first} is after --last-year {last}.")
-    if prospects.history.steps.is_empty() or prospects.history.bills.is_empty():
+    if prospects.timelines.steps.is_empty() or prospects.timelines.bills.is_empty():
         raise RollcallError(f"No bill has prospects: {NO_HISTORIES}.")
-    years = prospects.history.bills.filter(~pl.col("special"))["year"].unique().sort().to_list() or [0]
+    years = prospects.timelines.bills.filter(~pl.col("special"))["year"].unique().sort().to_list() or [0]
     last = max(years[-1], first or 0) if last is None else last
     first = min(years[min(1, len(years) - 1)], last) if first is None else first
-    bills = prospects.history.bills.filter(pl.col("year").is_between(first, last))
+    bills = prospects.timelines.bills.filter(pl.col("year").is_between(first, last))
     if bills.is_empty():
         raise RollcallError(
             f"No session began from {first} to {last}. Give --first-year and --last-year from among: "

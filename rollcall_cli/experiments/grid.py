@@ -11,7 +11,7 @@ from rollcall_cli.experiments.seeds import spread
 from rollcall_cli.experiments.sweep import grid_plans, grid_points, idle_axes, mean_scores, run_sweep
 from rollcall_cli.models.catalog import name_of
 from rollcall_cli.progress import Reporter
-from rollcall_cli.stages.plan import Plan, listed
+from rollcall_cli.stages.plan import Plan, as_list
 from rollcall_cli.stages.registry import CHAIN
 from rollcall_cli.workspace.artifact import Artifact
 from rollcall_cli.workspace.engine import require
@@ -34,7 +34,7 @@ def sweep_grid(
     # A model passed as a Python object is given a name, so that the grid can hold it like any other value.
     own: dict[str, object] = {}
     if isinstance(axes, Mapping) and "train.model" in axes:
-        models = enumerate(listed(axes["train.model"]), 1)
+        models = enumerate(as_list(axes["train.model"]), 1)
         own = {model if isinstance(model, str) else f"{place}. {name_of(model)}": model for place, model in models}
         axes = {**axes, "train.model": list(own)}
     points = grid_points(axes)

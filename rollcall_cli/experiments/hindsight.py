@@ -12,12 +12,12 @@ import numpy as np
 from rollcall_cli.data.as_of import reveal
 from rollcall_cli.data.view import View, class_shares
 from rollcall_cli.data.vocabulary import CLASSES
-from rollcall_cli.evaluation import published, scoring
+from rollcall_cli.evaluation import ballot_scores, published
 from rollcall_cli.graphs.influence import agreement, agreement_counts, influence
-from rollcall_cli.models.decoding import cut_order
+from rollcall_cli.models.cuts import cut_order
 from rollcall_cli.models.protocol import Ranking
 from rollcall_cli.progress import SILENT
-from rollcall_cli.stages.common.loading import load_corpus
+from rollcall_cli.stages.common.corpus_and_view import load_corpus
 from rollcall_cli.stages.common.model_inputs import load_inputs, load_trained
 from rollcall_cli.stages.plan import Plan
 from rollcall_cli.workspace.workspace import Workspace
@@ -41,11 +41,13 @@ def steps_with_hindsight(workspace: Workspace, evaluated: str, plan: Plan) -> di
     future = ViewOfTheFuture(**vars(replace(view, choices=choices)))
 
     actual = np.where(view.veteran, choices[view.test], -1)
-    baselines = {name: scoring.score(actual, rule) for name, rule in scoring.baseline_rankings(view).items()}
+    baselines = {
+        name: ballot_scores.score(actual, rule) for name, rule in ballot_scores.baseline_rankings(view).items()
+    }
 
     def scores(order: Ranking, shares: np.ndarray) -> dict[str, Any]:
         predicted = cut_order(order.preference, actual >= 0, shares, plan.options("evaluate").cut)
-        found = scoring.score(actual, Ranking(order.preference, predicted=predicted), shares)
+        found = ballot_scores.score(actual, Ranking(order.preference, predicted=predicted), shares)
         return window.summary | found | {"baselines": baselines}
 
     order = model.rank(inputs, fit)

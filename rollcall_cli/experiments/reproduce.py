@@ -23,8 +23,8 @@ from rollcall_cli.files.frames import PathLike
 from rollcall_cli.graphs.influence import agreement, agreement_bands, agreement_counts
 from rollcall_cli.options import BERT, CORPUS, LEARNED, SplitOptions
 from rollcall_cli.progress import SILENT, Reporter
-from rollcall_cli.stages.common.loading import load_corpus
-from rollcall_cli.stages.plan import Plan, checked, listed, name_or_path
+from rollcall_cli.stages.common.corpus_and_view import load_corpus
+from rollcall_cli.stages.plan import Plan, as_list, checked, name_or_path
 from rollcall_cli.stages.registry import CHAIN
 from rollcall_cli.workspace.artifact import Artifact
 from rollcall_cli.workspace.engine import as_parameters, require
@@ -46,11 +46,11 @@ def reproduce_tables(
     finished: Callable[[dict[str, Any]], None],
 ) -> dict[str, Any]:
     """Run the named tables, or all of them, and call `finished` with each as it ends."""
-    names = list(dict.fromkeys(listed(tables) or published.NAMES))
+    names = list(dict.fromkeys(as_list(tables) or published.NAMES))
     if unknown := [name for name in names if name not in published.NAMES]:
         raise UsageError(f"There is no table {unknown[0]!r}. Give any of: {', '.join(published.NAMES)}.")
     encoder = name_or_path(bert or (LEARNED if base.options("train").encoder == LEARNED else BERT))
-    vectors = [name_or_path(str(width)) for width in listed(widths)]
+    vectors = [name_or_path(str(width)) for width in as_list(widths)]
     of_plans = [name for name in names if name == "width" or name in published.TABLES]
     planned = {name: row_plans(name, base, bert=encoder, widths=vectors) for name in of_plans}
     for _, plans in planned.values():

@@ -17,7 +17,7 @@ from rollcall_cli.files.frames import Table, as_file, path_of
 from rollcall_cli.progress import Reporter
 from rollcall_cli.sources.formats.ballot_cells import parse_choices
 from rollcall_cli.stages.common.ballot_tables import PROBABILITIES
-from rollcall_cli.stages.common.loading import load_corpus
+from rollcall_cli.stages.common.corpus_and_view import load_corpus
 from rollcall_cli.stages.common.user_table import UserTable
 from rollcall_cli.stages.registry import STAGES
 from rollcall_cli.workspace import upkeep

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean, stdev
 from typing import Any
 
-from rollcall_cli.evaluation.scoring import mean_over_years
+from rollcall_cli.evaluation.ballot_scores import mean_over_years
 from rollcall_cli.stages.plan import Plan, checked
 from rollcall_cli.workspace.artifact import Artifact
 

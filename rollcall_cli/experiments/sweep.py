@@ -8,11 +8,11 @@ from itertools import product
 from typing import Any
 
 from rollcall_cli.errors import UsageError
-from rollcall_cli.evaluation.scoring import mean_over_years
+from rollcall_cli.evaluation.ballot_scores import mean_over_years
 from rollcall_cli.experiments.parallel import SERIAL, Workers, run_plans
 from rollcall_cli.experiments.seeds import with_later_seed
 from rollcall_cli.progress import SILENT, Reporter
-from rollcall_cli.stages.plan import Plan, checked, listed, parse_setting
+from rollcall_cli.stages.plan import Plan, as_list, checked, parse_setting
 from rollcall_cli.stages.unused_options import ignored, say_ignored
 from rollcall_cli.workspace.artifact import Artifact
 from rollcall_cli.workspace.workspace import Workspace
@@ -35,10 +35,10 @@ def grid_points(axes: Sequence[str] | Mapping[str, Sequence[Any]]) -> list[dict[
     """Return every combination of axes written as `stage.option=value,value`; the last varies fastest."""
     values: dict[str, list[str]] = {}
     if isinstance(axes, Mapping):
-        axes = [f"{key}={','.join(map(_written, listed(tried)))}" for key, tried in axes.items()]
+        axes = [f"{key}={','.join(map(_written, as_list(tried)))}" for key, tried in axes.items()]
     if not axes:
         raise UsageError("There is nothing to sweep. Give an option and its values, such as influence.n=50,60,70.")
-    for axis in listed(axes):
+    for axis in as_list(axes):
         stage, name, text = parse_setting(axis)
         key = f"{stage}.{name}"
         if key in values:

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from rollcall_cli.workspace.files import sync, write_text
-from rollcall_cli.workspace.hashing import hash_file
+from rollcall_cli.workspace.hashes import hash_file
 
 HIDDEN = ".fetch"
 

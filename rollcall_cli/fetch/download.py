@@ -22,7 +22,7 @@ from rollcall_cli.fetch.faults import (
 from rollcall_cli.fetch.plan import Remote
 from rollcall_cli.files import limits
 from rollcall_cli.progress import Reporter
-from rollcall_cli.workspace.hashing import hash_file
+from rollcall_cli.workspace.hashes import hash_file
 
 T = TypeVar("T")
 _BACK_OFF = wait_exponential(max=60)  # The waits are 1, 2, 4 seconds and so on.

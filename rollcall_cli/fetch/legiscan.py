@@ -19,7 +19,7 @@ from rollcall_cli.fetch.plan import KEY_VARIABLE, Remote
 from rollcall_cli.files import limits
 from rollcall_cli.progress import Reporter
 from rollcall_cli.sources.conventions.congress import STATE_CODES
-from rollcall_cli.workspace.hashing import hash_file
+from rollcall_cli.workspace.hashes import hash_file
 
 _DEFAULT_YEARS = 6
 _LOGGERS = ("httpx", "httpcore.http11", "httpcore.http2")  # These loggers would write out addresses and headers.

@@ -17,7 +17,7 @@ from typing import IO, Any
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.files import limits
 from rollcall_cli.files.limits import DEFAULT_MAX_UNPACKED_GB
-from rollcall_cli.workspace.hashing import files_in
+from rollcall_cli.workspace.hashes import files_in
 
 _CHUNK = 1 << 22
 _BUFFER = 1 << 18

@@ -15,7 +15,6 @@ from rollcall_cli.forecaster import support as first_level
 from rollcall_cli.forecaster.abstention import abstention_habits
 from rollcall_cli.forecaster.analogues import Analogues
 from rollcall_cli.forecaster.ballot_features import absence_features, stance_features
-from rollcall_cli.forecaster.borrowing import with_borrowed
 from rollcall_cli.forecaster.doubt import widened
 from rollcall_cli.forecaster.evidence import Evidence, Features, under
 from rollcall_cli.forecaster.history import History
@@ -24,6 +23,7 @@ from rollcall_cli.forecaster.learners import Trees
 from rollcall_cli.forecaster.lines import Lines
 from rollcall_cli.forecaster.lineups import Lineups, forecast_lineups
 from rollcall_cli.forecaster.rollcall_features import describe_rollcalls
+from rollcall_cli.forecaster.second_opinion import with_borrowed
 from rollcall_cli.forecaster.settings import ForecasterSettings
 from rollcall_cli.forecaster.states import levelled
 from rollcall_cli.forecaster.tally import Rule

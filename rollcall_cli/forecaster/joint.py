@@ -14,7 +14,7 @@ from functools import cached_property
 import numpy as np
 from scipy import special
 
-from rollcall_cli.data.known import POSITIONS, Known
+from rollcall_cli.data.known import POSITIONS, KnownMatrices
 from rollcall_cli.forecaster import lists, tally
 from rollcall_cli.forecaster.abstention import chances_of_abstaining
 from rollcall_cli.forecaster.analogues import Analogues
@@ -41,7 +41,7 @@ _SHUFFLED_RANKS = np.random.default_rng(2).permutation(_RANKS)
 
 
 @dataclass(frozen=True)
-class Given:
+class KnownArrays:
     """What is known of one roll call. The arrays of members cover those seated."""
 
     positions: np.ndarray  # By party: an index into POSITIONS, or -1.
@@ -52,12 +52,12 @@ class Given:
     full_turnout: bool = False
 
     @classmethod
-    def of(cls, known: Known, index: int, seated: np.ndarray) -> "Given":
+    def of(cls, known: KnownMatrices, index: int, seated: np.ndarray) -> "KnownArrays":
         pins, leaning, absent = (marks[index, seated] for marks in (known.pins, known.leaning, known.absent))
         return cls(known.positions[index], pins, leaning, absent, known.pins_are)
 
     @classmethod
-    def nothing(cls, parties: int, members: int) -> "Given":
+    def nothing(cls, parties: int, members: int) -> "KnownArrays":
         return cls(np.full(parties, -1), np.full(members, np.nan), np.zeros(members, bool), np.zeros(members, bool))
 
 
@@ -103,9 +103,9 @@ class JointModel:
     abstention_habits: np.ndarray | None = None
     _before_pins: dict[bytes, tuple[np.ndarray, list[_Group]]] = field(default_factory=dict, init=False)
 
-    def count(self, given: Given | None = None) -> Count:
+    def count(self, given: KnownArrays | None = None) -> Count:
         size = len(self.group)
-        given = given or Given.nothing(self.party.max() + 1, size)
+        given = given or KnownArrays.nothing(self.party.max() + 1, size)
         pinned, strength = ~np.isnan(given.pins), self._strength(given)
         fixed = np.where(pinned, np.where(given.leaning, np.nan, given.pins), self._small_parties(given.positions))
         way_weights, groups = self._restricted(given.positions)
@@ -152,7 +152,7 @@ class JointModel:
         quadrant = sum(step * bool((group_for[self.group == index] > 0.5).any()) for index, step in enumerate((2, 1)))
         return Count(probabilities, drawn.tally, if_group, group_for, quadrant, fair, abstaining)
 
-    def _abstains(self, groups: list[_Group], given: Given) -> np.ndarray | None:
+    def _abstains(self, groups: list[_Group], given: KnownArrays) -> np.ndarray | None:
         """Return the chance of abstaining, by draw and member. Those who have a position do not abstain."""
         if self.abstention_habits is None:
             return None
@@ -171,13 +171,13 @@ class JointModel:
         rule, order = self.rule, self._by_group
         return replace(rule, tie_breakers=rule.tie_breakers[order], counted=rule.counted[order])
 
-    def _strength(self, given: Given) -> np.ndarray:
+    def _strength(self, given: KnownArrays) -> np.ndarray:
         """Return how much of a firm position each pin counts for, as evidence about other members."""
         strength = np.where(given.leaning, self.settings.lean_weight, np.nan_to_num(np.abs(2 * given.pins - 1)))
         return strength * (given.pins_are != "public")
 
     def _read_pins(
-        self, groups: list[_Group], before: list[np.ndarray], ways: np.ndarray, given: Given, strength: np.ndarray
+        self, groups: list[_Group], before: list[np.ndarray], ways: np.ndarray, given: KnownArrays, strength: np.ndarray
     ) -> tuple[list[np.ndarray], float]:
         """Return each group's state in every draw, and the chance that the pins are a fair sample."""
         if not strength.any():
@@ -207,7 +207,7 @@ class JointModel:
         floor = self.settings.own_reasons
         return np.log(chances + floor) @ happened + np.log(1 - chances + floor) @ did_not
 
-    def _with_pins(self, group: _Group, fixed: np.ndarray, given: Given) -> np.ndarray:
+    def _with_pins(self, group: _Group, fixed: np.ndarray, given: KnownArrays) -> np.ndarray:
         """Return the chance of a yea by state and member. A lean multiplies the odds of voting that way."""
         at, ratio = group.members, self.settings.lean_ratio
         chances = np.where(np.isnan(fixed[at]), group.yea, fixed[at])
@@ -256,7 +256,7 @@ class JointModel:
             chances[marks] = round(2 * chance) / 2 if marks.sum() <= 2 else chance
         return chances
 
-    def _turnout(self, given: Given, fair: float) -> tally.Turnout:
+    def _turnout(self, given: KnownArrays, fair: float) -> tally.Turnout:
         """Members who have a position will vote. In a fair sample, the absentees also speak for the rest."""
         listed, weights = ~np.isnan(given.pins) | given.absent, np.ones(len(self.absence))
         if given.absent.any() and listed.mean() >= self.settings.fewest_for_turnout:

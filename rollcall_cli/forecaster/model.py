@@ -8,15 +8,15 @@ from rollcall_cli.data.vocabulary import NOT_VOTING, YEA
 from rollcall_cli.forecaster import ballots, leanings, precedents
 from rollcall_cli.forecaster import support as first_level
 from rollcall_cli.forecaster.ballot_features import absence_features, stance_features
-from rollcall_cli.forecaster.borrowing import fit_borrowed
 from rollcall_cli.forecaster.evidence import Evidence, under
 from rollcall_cli.forecaster.forecast import as_table, forecast, member_vectors, settings_of
 from rollcall_cli.forecaster.history import History
-from rollcall_cli.forecaster.joint import Given
+from rollcall_cli.forecaster.joint import KnownArrays
 from rollcall_cli.forecaster.learners import Trees
 from rollcall_cli.forecaster.lines import Lines
 from rollcall_cli.forecaster.lineups import fit_lineups
 from rollcall_cli.forecaster.rollcall_features import describe_rollcalls
+from rollcall_cli.forecaster.second_opinion import fit_borrowed
 from rollcall_cli.forecaster.settings import ForecasterSettings
 from rollcall_cli.forecaster.threads import in_parallel
 from rollcall_cli.models.protocol import Fit, Inputs, Ranking, Shares, load_model, mean_shares
@@ -87,7 +87,7 @@ class Forecaster:
         made, known = forecast(inputs, self._current(inputs, fit)), inputs.known
         probabilities, tallies = np.zeros((*made.evidence.seated.shape, 3), np.float32), []
         for index, seated in enumerate(made.evidence.seated):
-            count = made.joint(index).count(Given.of(known, index, seated) if known else None)
+            count = made.joint(index).count(KnownArrays.of(known, index, seated) if known else None)
             probabilities[index, seated] = count.probabilities
             tallies.append(count.tally)
         columns = {name: np.array([getattr(tally, name) for tally in tallies]) for name in ("low", "high", "p_pass")}

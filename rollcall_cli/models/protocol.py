@@ -8,7 +8,7 @@ from typing import Any, Protocol
 import numpy as np
 import polars as pl
 
-from rollcall_cli.data.known import Known
+from rollcall_cli.data.known import KnownMatrices
 from rollcall_cli.data.view import View
 from rollcall_cli.graphs.similarity import Edges
 from rollcall_cli.models.catalog import entry
@@ -28,7 +28,7 @@ class Inputs:
     similarity: Edges | None = None
     # Under `live`, this has every row's choices, though never while fitting. A forecast may read earlier days only.
     live: np.ndarray | None = None
-    known: Known | None = None  # A conditional forecast is told this of the test roll calls. Fitting never is.
+    known: KnownMatrices | None = None  # A conditional forecast is told this of the test roll calls. Fitting never is.
     reporter: Reporter = SILENT
     ties: np.ndarray | None = None  # Member by member: how far the graph's pairs move together, from -1 to 1.
     purpose_vectors: np.ndarray | None = None  # For each roll call, the vector of its amendment's purpose, or zeros.

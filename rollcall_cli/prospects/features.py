@@ -6,7 +6,7 @@ from typing import Literal
 import polars as pl
 
 from rollcall_cli.data.status import OUT_OF_COMMITTEE, STAGES
-from rollcall_cli.prospects.history import History, with_party
+from rollcall_cli.prospects.timelines import Timelines, with_party
 from rollcall_cli.prospects.track_records import RECORDS, add_track_records
 
 _DAYS_IN_YEAR = 365
@@ -37,11 +37,11 @@ TOPICS = {
 }
 
 
-def with_sides(bills: pl.DataFrame, history: History, known_by: dt.date) -> pl.DataFrame:
+def with_sides(bills: pl.DataFrame, timelines: Timelines, known_by: dt.date) -> pl.DataFrame:
     """Add the sponsor's `party` and `since`, and the parties that lead the bill's chamber and the other one."""
-    bills = with_party(bills, history.service, "sponsor_id", "introduced")
+    bills = with_party(bills, timelines.service, "sponsor_id", "introduced")
     for name, is_own in (("leader", True), ("other_leader", False)):
-        leaders = history.majorities.select(
+        leaders = timelines.majorities.select(
             "legislature", "term", "date", pl.col("party").alias(name), senate=pl.col("senate") == is_own
         )
         bills = _with_leader(bills, leaders, name, known_by)
@@ -75,19 +75,21 @@ def _with_leader(bills: pl.DataFrame, leaders: pl.DataFrame, name: str, known_by
     return bills.with_columns(pl.coalesce(found).alias(name))
 
 
-def with_progress(rows: pl.DataFrame, history: History) -> pl.DataFrame:
+def with_progress(rows: pl.DataFrame, timelines: Timelines) -> pl.DataFrame:
     """Add each row's bill's `stage` at the end of its `day`, and what its actions had come to. Sorts by day."""
-    return _latest(rows.sort("day", maintain_order=True), _progress(history.steps.join(rows, on="bill_id", how="semi")))
+    return _latest(
+        rows.sort("day", maintain_order=True), _progress(timelines.steps.join(rows, on="bill_id", how="semi"))
+    )
 
 
-def with_features(rows: pl.DataFrame, bills: pl.DataFrame, history: History) -> pl.DataFrame:
+def with_features(rows: pl.DataFrame, bills: pl.DataFrame, timelines: Timelines) -> pl.DataFrame:
     """Add the columns of TOPICS to `rows`, which have those of `with_sides` and `with_progress`, and a `due` day.
 
     `bills` are the legislature's, from which track records are drawn. A draft is a row with no bill_id.
     """
-    rows = _latest(rows, _referred(history.referrals.join(rows, on="bill_id", how="semi")))
-    rows = _latest(rows, _signatures(history, rows.drop_nulls("bill_id").unique("bill_id")))
-    rows = _latest(rows, history.tallies)
+    rows = _latest(rows, _referred(timelines.referrals.join(rows, on="bill_id", how="semi")))
+    rows = _latest(rows, _signatures(timelines, rows.drop_nulls("bill_id").unique("bill_id")))
+    rows = _latest(rows, timelines.tallies)
     day, is_filed = pl.col("day"), pl.col("bill_id").is_not_null()
     served = _days(pl.col("introduced") - pl.min_horizontal("since", "introduced"))
     rows = rows.with_columns(
@@ -108,7 +110,7 @@ def with_features(rows: pl.DataFrame, bills: pl.DataFrame, history: History) -> 
         # A bill is often renamed as an omnibus in committee, so before that the word would be hindsight.
         omnibus=pl.col("omnibus") & (pl.col("stage") >= STAGES.index(OUT_OF_COMMITTEE)),
     )
-    return add_track_records(rows, bills, history)
+    return add_track_records(rows, bills, timelines)
 
 
 def _latest(rows: pl.DataFrame, dated: pl.DataFrame) -> pl.DataFrame:
@@ -141,8 +143,8 @@ def _referred(referrals: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _signatures(history: History, bills: pl.DataFrame) -> pl.DataFrame:
-    signers = history.cosponsors.join(bills.select("bill_id", "leader"), on="bill_id")
+def _signatures(timelines: Timelines, bills: pl.DataFrame) -> pl.DataFrame:
+    signers = timelines.cosponsors.join(bills.select("bill_id", "leader"), on="bill_id")
     leads = pl.col("party") == pl.col("leader")
     changes = pl.concat(
         signers.select("bill_id", date=day, majority_cosponsors=change * leads, minority_cosponsors=change * ~leads)

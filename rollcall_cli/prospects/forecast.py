@@ -15,8 +15,8 @@ from rollcall_cli.data.status import DEAD, LAW, PASSED_BOTH, PASSED_ONE, STAGES,
 from rollcall_cli.progress import SILENT, Reporter
 from rollcall_cli.prospects import lessons
 from rollcall_cli.prospects.features import with_features, with_progress, with_sides
-from rollcall_cli.prospects.history import MILESTONES, History, title_facts, with_party
 from rollcall_cli.prospects.reasons import explain
+from rollcall_cli.prospects.timelines import MILESTONES, Timelines, title_facts, with_party
 from rollcall_cli.workspace.cache import Cache
 
 if TYPE_CHECKING:
@@ -69,18 +69,18 @@ class Prospects:
         self._models: dict[lessons.Horizon, Model] = {}
 
     @cached_property
-    def history(self) -> History:
-        return History(self.corpus)
+    def timelines(self) -> Timelines:
+        return Timelines(self.corpus)
 
     @cached_property
     def last_day(self) -> dt.date | None:
         """The last day on which the record shows a bill moving. Some actions, such as taking effect, lie far ahead."""
-        moves = self.history.steps.filter(pl.col("step") != "other")["date"]
-        return pl.concat([moves, self.history.bills["introduced"]]).max()  # type: ignore[return-value]
+        moves = self.timelines.steps.filter(pl.col("step") != "other")["date"]
+        return pl.concat([moves, self.timelines.bills["introduced"]]).max()  # type: ignore[return-value]
 
     def of_bills(self, asked: pl.DataFrame, *, with_reasons: bool = False) -> pl.DataFrame:
         """Return a row of SCHEMA for each `bill_id` and `day` in `asked` whose bill was introduced by then."""
-        rows = asked.select("bill_id", "day").join(self.history.bills, on="bill_id", maintain_order="left")
+        rows = asked.select("bill_id", "day").join(self.timelines.bills, on="bill_id", maintain_order="left")
         return self._forecast(rows.filter(pl.col("introduced") <= pl.col("day")), with_reasons)
 
     def of_drafts(self, drafts: Sequence[Draft]) -> list[dict[str, Any]]:
@@ -88,7 +88,7 @@ class Prospects:
         rows = [self._row_of(draft) for draft in drafts]
         known = [row for row in rows if row is not None]
         made = iter(self._forecast(pl.concat(known, how="diagonal_relaxed"), True).to_dicts() if known else ())
-        reason = NO_HISTORIES if self.history.steps.is_empty() else _NO_RECORD
+        reason = NO_HISTORIES if self.timelines.steps.is_empty() else _NO_RECORD
         return [
             dict.fromkeys(SCHEMA) | {"as_of": draft.day, "no_prospects": reason} if row is None else next(made)
             for draft, row in zip(drafts, rows, strict=True)
@@ -99,14 +99,14 @@ class Prospects:
 
         All four are null while the record leaves the question open.
         """
-        calendar, today = self.history.calendar, dt.date.today()
+        calendar, today = self.timelines.calendar, dt.date.today()
         ends = [
             (term, calendar.ended(calendar.sessions[term], today)) for term in calendar.sessions if self.is_whole(term)
         ]
-        rows = self.history.bills.join(
+        rows = self.timelines.bills.join(
             pl.DataFrame(ends, {"term": pl.String, "ended": pl.Date}, orient="row"), on="term", how="left"
         )
-        rows = with_progress(rows.with_columns(day=dt.date.max), self.history)
+        rows = with_progress(rows.with_columns(day=dt.date.max), self.timelines)
         stopped = pl.when("killed").then("last_action").when(pl.col("stage").is_not_null()).then("ended")
         is_on_the_desk = pl.col("presented") & (pl.col("stage") == STAGES.index(PASSED_BOTH))
         settled = {
@@ -121,16 +121,16 @@ class Prospects:
 
     def is_whole(self, term: str) -> bool:
         """Whether a session is over, and the record runs to its end."""
-        calendar, today = self.history.calendar, dt.date.today()
+        calendar, today = self.timelines.calendar, dt.date.today()
         session = calendar.sessions[term]
         reaches_end = (self.last_day or today) >= calendar.due(session, today) - _EARLY_ADJOURNMENT
         return reaches_end and calendar.ended(session, today) is not None
 
     def _row_of(self, draft: Draft) -> pl.DataFrame | None:
-        history, day = self.history, draft.day
-        if history.steps.is_empty():
+        timelines, day = self.timelines, draft.day
+        if timelines.steps.is_empty():
             return None
-        bills = history.bills.filter(pl.col("introduced") <= day)
+        bills = timelines.bills.filter(pl.col("introduced") <= day)
         row = bills.filter(pl.col("bill_id") == (draft.bill_id or ""))
         if row.is_empty():
             # It is taken for the commonest type of bill in its chamber's latest session.
@@ -150,17 +150,17 @@ class Prospects:
         row = row.with_columns(day=day)
         if not draft.cosponsors:
             return row
-        signed = history.cosponsors.filter(pl.col("bill_id") == (draft.bill_id or ""), pl.col("joined") <= day)
+        signed = timelines.cosponsors.filter(pl.col("bill_id") == (draft.bill_id or ""), pl.col("joined") <= day)
         added = sorted(set(draft.cosponsors) - set(signed["member_id"]))
         signers = pl.DataFrame({"member_id": added}, {"member_id": pl.String}).with_columns(day=day)
-        leader = with_sides(row, history, day)["leader"][0]
-        leads = with_party(signers, history.service, "member_id", "day")["party"].eq_missing(leader)
+        leader = with_sides(row, timelines, day)["leader"][0]
+        leads = with_party(signers, timelines.service, "member_id", "day")["party"].eq_missing(leader)
         return row.with_columns(majority_signers=leads.sum(), minority_signers=(~leads).sum())
 
     def _forecast(self, rows: pl.DataFrame, with_reasons: bool) -> pl.DataFrame:
         rows = self._with_status(rows.with_row_index("place"))
         stage, status = pl.col("stage"), pl.col("status")
-        no_actions = NO_HISTORIES if self.history.steps.is_empty() else _NO_ACTIONS
+        no_actions = NO_HISTORIES if self.timelines.steps.is_empty() else _NO_ACTIONS
         is_cut_short = (status == PASSED_BOTH) & pl.col("is_bill")
         parts = [
             rows.filter(pl.col("pending").is_null()).with_columns(no_prospects=pl.lit(no_actions)),
@@ -171,7 +171,7 @@ class Prospects:
             ),
         ]
         for (legislature, day), alike in rows.filter("pending").group_by("legislature", "horizon"):
-            horizon = day and lessons.horizon_on(self.history.calendar, legislature, day)
+            horizon = day and lessons.horizon_on(self.timelines.calendar, legislature, day)
             parts += self._pending(alike, horizon, with_reasons)
         columns = {"place": pl.UInt32, **SCHEMA}
         table = pl.concat(
@@ -184,7 +184,7 @@ class Prospects:
         return table.sort("place").drop("place")
 
     def _with_status(self, rows: pl.DataFrame) -> pl.DataFrame:
-        calendar, dates = self.history.calendar, []
+        calendar, dates = self.timelines.calendar, []
         for term, day in rows.select("term", "day").unique().rows():
             session = calendar.sessions[term]
             horizon = lessons.horizon_on(calendar, session.legislature, day)
@@ -197,18 +197,18 @@ class Prospects:
         is_over |= (status == PASSED_BOTH) & (pl.col("ended") + TIME_TO_SIGN <= pl.col("day")).fill_null(False)
         is_open = pl.col("ended").is_null() | pl.col("bill_id").is_null()
         return (
-            with_progress(rows, self.history)
+            with_progress(rows, self.timelines)
             .with_columns(status=status_of(pl.col("day")))
             # A bill with no action yet is pending while its session lasts. After that its fate is not known.
             .with_columns(pending=pl.coalesce(~is_over, pl.when(is_open).then(True)), resolution=~pl.col("is_bill"))
         )
 
     def _pending(self, rows: pl.DataFrame, horizon: lessons.Horizon | None, with_reasons: bool) -> list[pl.DataFrame]:
-        if horizon is None or self.history.steps.is_empty():
-            reason = pl.lit(NO_HISTORIES if self.history.steps.is_empty() else _NO_SESSION)
+        if horizon is None or self.timelines.steps.is_empty():
+            reason = pl.lit(NO_HISTORIES if self.timelines.steps.is_empty() else _NO_SESSION)
             return [rows.with_columns(no_prospects=reason)]
-        bills = self.history.bills.filter(legislature=horizon.legislature)
-        finished = lessons.finished_bills(bills, self.history, horizon)
+        bills = self.timelines.bills.filter(legislature=horizon.legislature)
+        finished = lessons.finished_bills(bills, self.timelines, horizon)
         learned_from = finished.filter("whole", "recent")
         trimmed = finished.filter(~pl.col("whole"))
         is_known = pl.col("measure_type").is_in(learned_from["measure_type"].unique().implode())
@@ -220,7 +220,7 @@ class Prospects:
             return [refused]
         bills = bills.join(trimmed, on="bill_id", how="anti", maintain_order="left")
         model = self._model(learned_from, bills, horizon)
-        rows = rows.with_columns(control_since=self.history.control_since(horizon.legislature, rows["day"]))
+        rows = rows.with_columns(control_since=self.timelines.control_since(horizon.legislature, rows["day"]))
         rows = pl.concat(
             model.predict(self._features(part, bills, since)) for (since,), part in rows.group_by("control_since")
         )
@@ -230,8 +230,8 @@ class Prospects:
         return [refused, rows]
 
     def _features(self, rows: pl.DataFrame, bills: pl.DataFrame, known_by: dt.date) -> pl.DataFrame:
-        rows = with_sides(rows, self.history, known_by).sort("day", maintain_order=True)
-        return with_features(rows, with_sides(bills, self.history, known_by), self.history)
+        rows = with_sides(rows, self.timelines, known_by).sort("day", maintain_order=True)
+        return with_features(rows, with_sides(bills, self.timelines, known_by), self.timelines)
 
     def _model(self, finished: pl.DataFrame, bills: pl.DataFrame, horizon: lessons.Horizon) -> "Model":
         from rollcall_cli.prospects.model import VERSION, Model  # XGBoost is slow to load, and a dead bill needs none.
@@ -240,8 +240,8 @@ class Prospects:
             key = [VERSION, self._corpus_id, horizon.legislature, str(horizon.day)]
             if not (entry := self._cache.get(key)):
                 self._reporter.note(f"Learning how far bills get, from {finished.height:,} in earlier sessions…")
-                finished, bills = (with_sides(table, self.history, horizon.day) for table in (finished, bills))
-                entry = Model.fit(finished, bills, self.history, horizon).to_entry()
+                finished, bills = (with_sides(table, self.timelines, horizon.day) for table in (finished, bills))
+                entry = Model.fit(finished, bills, self.timelines, horizon).to_entry()
                 self._cache.put(key, entry)
             self._models[horizon] = Model.from_entry(entry)
         return self._models[horizon]

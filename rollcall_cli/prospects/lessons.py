@@ -8,7 +8,7 @@ import polars as pl
 
 from rollcall_cli.data.periods import DAY
 from rollcall_cli.data.sessions import Calendar
-from rollcall_cli.prospects.history import MILESTONES, History
+from rollcall_cli.prospects.timelines import MILESTONES, Timelines
 
 # Sessions that opened within this many years of the latest one to have ended are learned from.
 _YEARS = 4
@@ -43,13 +43,13 @@ def horizon_on(calendar: Calendar, legislature: str, day: dt.date) -> Horizon | 
     return None
 
 
-def finished_bills(bills: pl.DataFrame, history: History, horizon: Horizon) -> pl.DataFrame:
+def finished_bills(bills: pl.DataFrame, timelines: Timelines, horizon: Horizon) -> pl.DataFrame:
     """Return the bills of the sessions over by the horizon, with the milestones that they had reached by then.
 
     `whole` is false where a session's bills of that type are trimmed. A source that keeps only the bills that came
     to a vote, or only their actions, gives the answer away.
     """
-    calendar, day = history.calendar, horizon.day
+    calendar, day = timelines.calendar, horizon.day
     sessions = [s for s in calendar.sessions.values() if s.legislature == horizon.legislature]
     first_regular = next(session for session in sessions if not session.special)
     # With no session before it, the first one's length could not be foreseen. Its real end is the better guide.
@@ -93,11 +93,11 @@ def draw_days(bills: pl.DataFrame, horizon: Horizon) -> pl.DataFrame:
     return pl.concat(rows).filter(pl.col("day") <= horizon.day)
 
 
-def as_drafts(bills: pl.DataFrame, history: History) -> pl.DataFrame:
+def as_drafts(bills: pl.DataFrame, timelines: Timelines) -> pl.DataFrame:
     """Show some bills as they would have been described before they were filed."""
     lot = pl.Series("lot", np.random.default_rng(1).random(bills.height))
     drafts = bills.with_columns(lot).filter(pl.col("lot") < _AS_DRAFT + _WITHOUT_SPONSOR)
-    signed = history.cosponsors.join(drafts.select("bill_id", "introduced", "leader", "lot"), on="bill_id")
+    signed = timelines.cosponsors.join(drafts.select("bill_id", "introduced", "leader", "lot"), on="bill_id")
     leads = pl.col("party") == pl.col("leader")
     signers = (
         signed.filter(pl.col("joined") <= pl.col("introduced"), pl.col("lot") < _AS_DRAFT)

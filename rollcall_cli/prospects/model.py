@@ -13,8 +13,8 @@ import polars as pl
 from rollcall_cli.data.status import LAW, OUT_OF_COMMITTEE, PASSED_ONE, STAGES, VETOED, status_of
 from rollcall_cli.prospects import lessons
 from rollcall_cli.prospects.features import TOPICS, with_features, with_progress
-from rollcall_cli.prospects.history import MILESTONES, History
 from rollcall_cli.prospects.learners import Chance
+from rollcall_cli.prospects.timelines import MILESTONES, Timelines
 from rollcall_cli.prospects.track_records import RECORDS
 from rollcall_cli.prospects.wording import SCORES, Wording
 
@@ -53,18 +53,20 @@ class Model:
     years: list[int]  # These are the first and last year in which a session that it learned from opened.
 
     @classmethod
-    def fit(cls, finished: pl.DataFrame, bills: pl.DataFrame, history: History, horizon: lessons.Horizon) -> "Model":
+    def fit(
+        cls, finished: pl.DataFrame, bills: pl.DataFrame, timelines: Timelines, horizon: lessons.Horizon
+    ) -> "Model":
         """Learn from the `finished` bills. Track records are drawn from all the legislature's `bills`."""
-        at_horizon = with_progress(finished.with_columns(day=horizon.day), history)
+        at_horizon = with_progress(finished.with_columns(day=horizon.day), timelines)
         # A bill that still awaited a signature at the horizon has no known fate.
         is_waiting = pl.col("both").is_not_null() & status_of(pl.col("day")).is_in(STAGES[:_VETOED]) & pl.col("is_bill")
         finished = at_horizon.select(*finished.columns, furthest=_STAGE.fill_null(0), fate_known=~is_waiting)
         wording, scores = Wording.fit(finished)
         finished = finished.hstack(scores)
-        days = pl.concat([lessons.draw_days(finished, horizon), lessons.as_drafts(finished, history)])
-        rows = with_progress(days, history).filter(~pl.col("killed").fill_null(False))
+        days = pl.concat([lessons.draw_days(finished, horizon), lessons.as_drafts(finished, timelines)])
+        rows = with_progress(days, timelines).filter(~pl.col("killed").fill_null(False))
         rows = _thinned(rows.with_columns(_STAGE.fill_null(0)).filter(pl.col("last_stage") > _STAGE))
-        rows = with_features(rows, bills, history)
+        rows = with_features(rows, bills, timelines)
         legs = {}
         for name, (applies, learns, milestone) in LEGS.items():
             if (part := rows.filter(applies, learns)).height >= _FEWEST_ROWS:

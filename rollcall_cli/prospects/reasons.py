@@ -7,7 +7,7 @@ import polars as pl
 
 from rollcall_cli.data.status import PASSED_ONE, STAGES
 from rollcall_cli.prospects.features import TOPICS
-from rollcall_cli.prospects.history import MILESTONES
+from rollcall_cli.prospects.timelines import MILESTONES
 
 if TYPE_CHECKING:
     from rollcall_cli.prospects.model import Model

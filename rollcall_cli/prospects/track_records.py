@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from rollcall_cli.prospects.history import MILESTONES, History
+from rollcall_cli.prospects.timelines import MILESTONES, Timelines
 
 # A record is kept for each side, since one made in the minority says little about a member now in the majority.
 _SIDE = ("is_bill", "special", "senate", "majority")
@@ -31,13 +31,13 @@ RECORDS["same_day"] = tuple(f"same_day_{key}" for key in (*_SAME_DAY, "majority"
 RECORDS["cosponsor_ties"] = (*(f"cosponsor_ties_{tie}" for tie in _TIES), "cosponsor_ties_best_share")
 
 
-def add_track_records(rows: pl.DataFrame, bills: pl.DataFrame, history: History) -> pl.DataFrame:
+def add_track_records(rows: pl.DataFrame, bills: pl.DataFrame, timelines: Timelines) -> pl.DataFrame:
     """Add the columns of RECORDS to `rows`, which are in order of day.
 
     `now` is this session and `before` the earlier ones. The count `bills` is how many the group had. Each milestone
     is log((those that got so far + prior) / (those that would have at the rate of the bill's side + prior)).
     """
-    first_referral = history.referrals.unique("bill_id", keep="first").rename({"date": "referred"})
+    first_referral = timelines.referrals.unique("bill_id", keep="first").rename({"date": "referred"})
     name = pl.col("name").str.replace_all(r"\bof \d{4}|[\W\d]", "")
     bills = bills.join(first_referral, on="bill_id", how="left", maintain_order="left").with_columns(name)
     keyed, records = rows.with_columns(name), {}
@@ -49,7 +49,7 @@ def add_track_records(rows: pl.DataFrame, bills: pl.DataFrame, history: History)
                 expected = totals["bills"] * (side[scope][milestone] / side[scope]["bills"]).fill_nan(None)
                 ratio = (totals[milestone] + _PRIOR_SUCCESSES) / (expected + _PRIOR_SUCCESSES)
                 records[f"{group}_{scope}_{milestone}"] = ratio.log()
-    ties = _ties_to_committee(bills, history, rows["bill_id"])
+    ties = _ties_to_committee(bills, timelines, rows["bill_id"])
     facts = _filed_together(bills).join(ties, on="bill_id")
     return rows.with_columns(**records).join(facts, on="bill_id", how="left", maintain_order="left")
 
@@ -81,14 +81,14 @@ def _now_and_before(rows: pl.DataFrame, bills: pl.DataFrame, keys: tuple[str, ..
     return {"now": others.select(pl.all().clip(0)), "before": before.select(pl.all().round(6).clip(0))}
 
 
-def _ties_to_committee(bills: pl.DataFrame, history: History, wanted: pl.Series) -> pl.DataFrame:
+def _ties_to_committee(bills: pl.DataFrame, timelines: Timelines, wanted: pl.Series) -> pl.DataFrame:
     """Measure how close a bill's first signers were to its committee on the day of its introduction.
 
     No source dates the seats on committees. A member of one shows by signing the bills that it reports.
     Chairs change with the majority, so only the bills of the same `leader` count.
     """
     facts = ("bill_id", "term", "year", "introduced", "referred", "committee", "reported", "leader")
-    original = history.cosponsors.join(bills, on="bill_id", maintain_order="left")
+    original = timelines.cosponsors.join(bills, on="bill_id", maintain_order="left")
     signers = pl.concat(
         [
             bills.select(*facts, member_id="sponsor_id", sponsor=pl.lit(True)),

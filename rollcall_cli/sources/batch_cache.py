@@ -14,7 +14,7 @@ from rollcall_cli.sources.options import ReadOptions
 from rollcall_cli.sources.records import Amendment, Mention, Person, RollCall
 from rollcall_cli.sources.report import IngestReport
 from rollcall_cli.workspace.cache import Cache
-from rollcall_cli.workspace.hashing import hash_file, hash_value
+from rollcall_cli.workspace.hashes import hash_file, hash_value
 
 
 @dataclass

@@ -15,7 +15,7 @@ from rollcall_cli.sources.conventions.choices import parse_codes
 from rollcall_cli.sources.formats import howtheyvote, legiscan, openstates
 from rollcall_cli.sources.formats.table import TableFormat, TableSet
 from rollcall_cli.sources.options import UnsettledError
-from rollcall_cli.sources.tables import read, refusals, sorting
+from rollcall_cli.sources.tables import read, refusals, table_kinds
 from rollcall_cli.sources.tables.columns import Table, parse_columns
 from rollcall_cli.sources.tables.totals import without_totals
 
@@ -66,7 +66,7 @@ class TableSorter:
             expected = grid.recognised or file.path.suffix in TABLE_SUFFIXES or bool(self._codes or self._stated)
             try:
                 cells = grid.table(repeats=True)
-                found = self._by_own_reader(grid, cells) or sorting.sort_table(grid, cells, self._collector)
+                found = self._by_own_reader(grid, cells) or table_kinds.sort_table(grid, cells, self._collector)
             except RollcallError as error:
                 if expected or isinstance(error, UsageError | UnsettledError):
                     raise
@@ -91,7 +91,7 @@ class TableSorter:
         for known in self._formats:
             kind = known.kind_of(table.columns)
             may_be_users = (
-                kind in ("ballots", "votes") and sorting.kind_by_names(table.columns, self._stated) == "ballots"
+                kind in ("ballots", "votes") and table_kinds.kind_by_names(table.columns, self._stated) == "ballots"
             )
             if kind and not (
                 may_be_users and ("choice" in self._stated or (is_users and known.name in _UNDATED_BALLOTS))
@@ -106,5 +106,5 @@ class TableSorter:
         if len(names) < 2:  # Under a wrong separator, every row is a single cell.
             return False
         return any(known.kind_of(list(names)) for known in self._formats) or any(
-            sorting.kind_by_names(names, stated) for stated in (self._stated, {})
+            table_kinds.kind_by_names(names, stated) for stated in (self._stated, {})
         )

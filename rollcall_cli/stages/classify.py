@@ -12,7 +12,7 @@ from rollcall_cli.errors import RollcallError
 from rollcall_cli.papers.documents.classify.protocol import Prediction, most_probable
 from rollcall_cli.papers.documents.classify.trials import Result, check_classes, held_out_parts, score_results
 from rollcall_cli.papers.documents.options import ClassifyOptions
-from rollcall_cli.stages.common.loading import load_corpus
+from rollcall_cli.stages.common.corpus_and_view import load_corpus
 from rollcall_cli.stages.documents.classifiers import Trained, Trainer
 from rollcall_cli.stages.documents.inputs import check_vocabulary, choose_language, warn_of_unknown
 from rollcall_cli.stages.documents.saved import MODEL_FILES, open_classifier

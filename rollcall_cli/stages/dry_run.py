@@ -11,7 +11,7 @@ from rollcall_cli.stages.registry import CHAIN, STAGES
 from rollcall_cli.stages.remembered import last_options
 from rollcall_cli.workspace.artifact import Artifact
 from rollcall_cli.workspace.engine import as_parameters, require
-from rollcall_cli.workspace.hashing import hash_path
+from rollcall_cli.workspace.hashes import hash_path
 from rollcall_cli.workspace.manifest import Recipe
 from rollcall_cli.workspace.references import pointers
 from rollcall_cli.workspace.workspace import Workspace

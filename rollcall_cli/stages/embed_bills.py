@@ -8,7 +8,7 @@ import polars as pl
 from rollcall_cli.data.view import View, positions
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.options import CORPUS, WORD2VEC, EmbedOptions
-from rollcall_cli.stages.common.loading import load_view
+from rollcall_cli.stages.common.corpus_and_view import load_view
 from rollcall_cli.stages.common.upcoming_inputs import carried_table, vectors_by_id
 from rollcall_cli.text.cooccurrence import cooccurrence_vectors
 from rollcall_cli.text.keywords import Embedder, keywords

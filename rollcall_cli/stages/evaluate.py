@@ -9,16 +9,16 @@ import polars as pl
 
 from rollcall_cli.data.as_of import reveal
 from rollcall_cli.data.corpus import Corpus
-from rollcall_cli.data.known import Known
+from rollcall_cli.data.known import KnownMatrices
 from rollcall_cli.data.view import View
 from rollcall_cli.data.vocabulary import CLASSES
 from rollcall_cli.errors import RollcallError
-from rollcall_cli.evaluation import scoring, whip_scores
-from rollcall_cli.models.decoding import cut_order
+from rollcall_cli.evaluation import ballot_scores, whip_scores
+from rollcall_cli.models.cuts import cut_order
 from rollcall_cli.models.protocol import Ranking
 from rollcall_cli.options import EvaluateOptions
 from rollcall_cli.stages.common.ballot_tables import ballot_table, ranking_of
-from rollcall_cli.stages.common.loading import load_corpus, load_view
+from rollcall_cli.stages.common.corpus_and_view import load_corpus, load_view
 from rollcall_cli.workspace.engine import Job
 
 
@@ -29,11 +29,13 @@ def build(job: Job[EvaluateOptions]) -> dict[str, Any]:
     actual = reveal(corpus, view)[view.test]
     job.out.table("predictions", ballot_table(view, ranking))
 
-    baselines = scoring.baseline_rankings(view)
+    baselines = ballot_scores.baseline_rankings(view)
     rankings = {"model": ranking} | baselines
     if job.options.against:
         rankings["against"] = _read(job.options.against, view)
-    totals = pl.concat([shares, scoring.totals_by_rollcall(actual, rankings), _results(corpus, view)], how="horizontal")
+    totals = pl.concat(
+        [shares, ballot_scores.totals_by_rollcall(actual, rankings), _results(corpus, view)], how="horizontal"
+    )
     job.out.table("rollcalls", totals)
     tallies = whip_scores.tally_table(view, shares)
     job.out.table("tallies", tallies)
@@ -43,8 +45,8 @@ def build(job: Job[EvaluateOptions]) -> dict[str, Any]:
         for name, count in counts.items()
     )
     job.out.table("whip", whip)
-    rivals = {name: scoring.score(actual, rival) for name, rival in rankings.items() if name != "model"}
-    headlines = {name: {key: scores[key] for key in scoring.HEADLINE} for name, scores in rivals.items()}
+    rivals = {name: ballot_scores.score(actual, rival) for name, rival in rankings.items() if name != "model"}
+    headlines = {name: {key: scores[key] for key in ballot_scores.HEADLINE} for name, scores in rivals.items()}
     if "against" in headlines and not _follows_from_ballots(shares, ranking, actual >= 0):
         # A file of ballots has no shares of its own, so its error in them would be of another kind than the model's.
         headlines["against"] |= {"shares_mse": None, "tally_mae": None}
@@ -61,22 +63,24 @@ def build(job: Job[EvaluateOptions]) -> dict[str, Any]:
         "split": msgspec.to_builtins(view.period),
         "rollcalls": len(actual),
         "ballots": int((actual >= 0).sum()),
-        **scoring.score(actual, ranking, shares.select(CLASSES).to_numpy()),
-        **scoring.tally_scores(totals),
+        **ballot_scores.score(actual, ranking, shares.select(CLASSES).to_numpy()),
+        **ballot_scores.tally_scores(totals),
         "whip": whip_scores.pooled(whip),
         "baselines": {name: headlines[name] for name in baselines},
         "against": headlines.get("against"),
-        "differences": scoring.differences(totals),
-        "slices": scoring.slice_scores(view, actual, rankings),
+        "differences": ballot_scores.differences(totals),
+        "slices": ballot_scores.slice_scores(view, actual, rankings),
     }
 
 
 def _follows_from_ballots(shares: pl.DataFrame, ranking: Ranking, seated: np.ndarray) -> bool:
     """Whether the model's shares are just what its ballots add up to, as those of a predictions file are."""
-    return np.allclose(shares.select(CLASSES).to_numpy(), scoring.implied_shares(ranking, seated), rtol=0, atol=1e-5)
+    return np.allclose(
+        shares.select(CLASSES).to_numpy(), ballot_scores.implied_shares(ranking, seated), rtol=0, atol=1e-5
+    )
 
 
-def _known(job: Job[EvaluateOptions]) -> Known | None:
+def _known(job: Job[EvaluateOptions]) -> KnownMatrices | None:
     """Return what the forecasts were told, which must be the same for the ballots and for the tallies."""
     stages = [job.inputs[name] for name in ("rank", "ratio") if name in job.inputs]
     told = {
@@ -89,7 +93,7 @@ def _known(job: Job[EvaluateOptions]) -> Known | None:
         return None
     stored = job.inputs["rank"].arrays("known")
     # Scoring asks only who was told, so leans are not stored apart.
-    return Known(stored["positions"], stored["pins"], stored["absent"], np.zeros_like(stored["absent"]))
+    return KnownMatrices(stored["positions"], stored["pins"], stored["absent"], np.zeros_like(stored["absent"]))
 
 
 def _is_oracle(job: Job[EvaluateOptions]) -> bool:
@@ -101,7 +105,7 @@ def _decode(job: Job[EvaluateOptions], view: View) -> tuple[Ranking, pl.DataFram
     seated = view.seated[view.test]
     if job.options.source:
         ranking = _read(job.options.source, view)
-        implied = pl.DataFrame(scoring.implied_shares(ranking, seated), CLASSES, orient="row")
+        implied = pl.DataFrame(ballot_scores.implied_shares(ranking, seated), CLASSES, orient="row")
         return ranking, view.agenda[view.test].select("rollcall_id").hstack(implied), None
     ranking, shares = (
         ranking_of(view, job.inputs["rank"].table("ranking")),

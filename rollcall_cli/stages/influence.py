@@ -14,7 +14,7 @@ from rollcall_cli.graphs.influence import (
     influence,
 )
 from rollcall_cli.options import InfluenceOptions
-from rollcall_cli.stages.common.loading import load_view
+from rollcall_cli.stages.common.corpus_and_view import load_view
 from rollcall_cli.stages.common.upcoming_inputs import carried_table
 from rollcall_cli.workspace.engine import Job
 

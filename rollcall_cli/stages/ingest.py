@@ -11,7 +11,7 @@ from rollcall_cli.progress import Reporter
 from rollcall_cli.sources.options import IngestOptions
 from rollcall_cli.sources.read import read_sources
 from rollcall_cli.sources.report import IngestReport
-from rollcall_cli.stages.common.loading import load_corpus
+from rollcall_cli.stages.common.corpus_and_view import load_corpus
 from rollcall_cli.workspace.artifact import Artifact
 from rollcall_cli.workspace.cache import Cache
 from rollcall_cli.workspace.engine import Job

@@ -37,7 +37,7 @@ def make_options(stage: str, values: Mapping[str, Any], preset: Preset | None = 
         _check_name(stage, name)
     given = {name: plain(value) for name, value in values.items() if value is not None}
     if stage == "train" and "without" in given:
-        given["without"] = option_value(stage, "without", ",".join(map(str, listed(given["without"]))))
+        given["without"] = option_value(stage, "without", ",".join(map(str, as_list(given["without"]))))
     base = (PAPER | PAPER_DOCUMENTS).get(stage, {}) if preset == "paper" else {}
     if stage == "train" and (unknown := set(given.get("without", ())) - set(FEATURE_GROUPS)):
         raise UsageError(f"--without has no group {min(unknown)!r}. Choose from: {', '.join(FEATURE_GROUPS)}.")
@@ -73,7 +73,7 @@ class Plan:
                     stage, name, _ = parse_setting(f"{key}=")
                     plan = plan.set(stage, **{name: value})
             return plan
-        for setting in listed(settings):
+        for setting in as_list(settings):
             stage, name, text = parse_setting(str(setting))
             plan = plan.set(stage, **{name: option_value(stage, name, text)})
         return plan
@@ -105,7 +105,7 @@ def plain(value: Any) -> Any:
     return value.item() if getattr(value, "shape", None) == () else value
 
 
-def listed(values: Any) -> list[Any]:
+def as_list(values: Any) -> list[Any]:
     """Take one value where a flag can be repeated."""
     several = isinstance(values, Iterable) and not isinstance(values, str)
     return list(values) if several else [] if values is None else [values]

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from rollcall_cli.data.view import View
-from rollcall_cli.models.decoding import places
+from rollcall_cli.models.cuts import places
 from rollcall_cli.models.protocol import Ranking
 from rollcall_cli.options import RankOptions
 from rollcall_cli.stages.common.ballot_tables import ballot_table

@@ -14,8 +14,8 @@ from rollcall_cli.errors import UsageError
 from rollcall_cli.graphs.similarity import Edges
 from rollcall_cli.models.protocol import Shares
 from rollcall_cli.options import RatioOptions
+from rollcall_cli.stages.common.corpus_and_view import load_corpus
 from rollcall_cli.stages.common.forecast_inputs import forecast_inputs, trained_for
-from rollcall_cli.stages.common.loading import load_corpus
 from rollcall_cli.stages.common.model_inputs import save_fit
 from rollcall_cli.workspace.engine import Job
 

@@ -16,7 +16,7 @@ from rollcall_cli.progress import SILENT, Reporter
 from rollcall_cli.stages.registry import STAGES, Lookup
 from rollcall_cli.workspace.artifact import Artifact, Draft
 from rollcall_cli.workspace.engine import Job, Outcome, as_parameters, require
-from rollcall_cli.workspace.hashing import hash_path
+from rollcall_cli.workspace.hashes import hash_path
 from rollcall_cli.workspace.manifest import Recipe
 from rollcall_cli.workspace.workspace import Workspace
 

@@ -8,7 +8,7 @@ import polars as pl
 from rollcall_cli.data.view import View, positions
 from rollcall_cli.graphs.similarity import Edges, centered, nearest
 from rollcall_cli.options import SimilarityOptions
-from rollcall_cli.stages.common.loading import load_view
+from rollcall_cli.stages.common.corpus_and_view import load_view
 from rollcall_cli.stages.common.upcoming_inputs import carried_table
 from rollcall_cli.workspace.engine import Job
 

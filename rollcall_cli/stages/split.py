@@ -8,7 +8,7 @@ from rollcall_cli.data.as_of import abstentions_on, build_view, reveal
 from rollcall_cli.data.periods import choose_period
 from rollcall_cli.data.view import View
 from rollcall_cli.options import SplitOptions
-from rollcall_cli.stages.common.loading import VIEW_MATRICES, VIEW_TABLES, load_corpus
+from rollcall_cli.stages.common.corpus_and_view import VIEW_MATRICES, VIEW_TABLES, load_corpus
 from rollcall_cli.workspace.artifact import Draft
 from rollcall_cli.workspace.engine import Job
 

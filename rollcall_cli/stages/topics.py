@@ -19,7 +19,7 @@ from rollcall_cli.papers.documents.topics.inputs import make_inputs
 from rollcall_cli.papers.documents.topics.topic_model import ALPHAS, TopicModel
 from rollcall_cli.report.sentence import plural
 from rollcall_cli.sources.formats.documents import read_documents
-from rollcall_cli.stages.common.loading import load_corpus
+from rollcall_cli.stages.common.corpus_and_view import load_corpus
 from rollcall_cli.stages.documents.inputs import (
     SentenceVectors,
     check_vocabulary,

@@ -11,7 +11,7 @@ import numpy as np
 
 from rollcall_cli.devices import is_out_of_memory
 from rollcall_cli.errors import RollcallError
-from rollcall_cli.workspace.hashing import hash_path
+from rollcall_cli.workspace.hashes import hash_path
 
 
 @dataclass(frozen=True)

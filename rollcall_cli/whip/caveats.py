@@ -10,7 +10,7 @@ from rollcall_cli.data.blocs import GOVERNING, OPPOSITION, vice_presidents_party
 from rollcall_cli.data.view import View
 from rollcall_cli.forecaster.unscheduled import Clues, Premise, Unscheduled, cause_chances
 from rollcall_cli.report.sentence import party_members
-from rollcall_cli.whip.seating import Roster
+from rollcall_cli.whip.seats import Roster
 
 _STALE_DAYS = 90
 _CONTESTED = 0.25  # an idea with less chance than this of dividing the parties needs no owner

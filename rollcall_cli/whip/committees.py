@@ -15,7 +15,7 @@ from rollcall_cli.fetch.plan import congress_on
 from rollcall_cli.report.sentence import chamber_name
 from rollcall_cli.whip import committee_votes
 from rollcall_cli.whip.rosters import Row, identify, roster_of
-from rollcall_cli.whip.seating import NEARLY_ALL, SCHEMA, Roster, delegates_among
+from rollcall_cli.whip.seats import NEARLY_ALL, SCHEMA, Roster, delegates_among
 
 _FILLER = {"the", "on", "and", "of", "committee", "cmte", "house", "senate"}
 _STILL_SEATED = 0.75  # If a smaller share of a committee's listed members is seated, the list is of another time.

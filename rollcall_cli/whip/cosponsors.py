@@ -12,7 +12,7 @@ from scipy import sparse
 from rollcall_cli.data.corpus import Corpus
 from rollcall_cli.data.view import positions
 from rollcall_cli.report.sentence import ON_THE_BILL
-from rollcall_cli.whip.drafting import Upcoming
+from rollcall_cli.whip.drafts import Upcoming
 from rollcall_cli.whip.reasons import is_like, quoted
 from rollcall_cli.whip.topics import likeness, topic_vectors
 

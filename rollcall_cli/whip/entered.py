@@ -4,14 +4,14 @@ import datetime as dt
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from rollcall_cli.data.known import Told
+from rollcall_cli.data.known import Known
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.report.sentence import ON_THE_BILL, listed, party_members, plural
-from rollcall_cli.whip.counting import check_told
+from rollcall_cli.whip.context import CheckedQuestion, CountContext, Seating
 from rollcall_cli.whip.entries import PINS, Entries, Store
+from rollcall_cli.whip.forecaster_count import check_told
 from rollcall_cli.whip.other_models import FORECASTER
 from rollcall_cli.whip.request import Question
-from rollcall_cli.whip.session import Asked, Seating, Session
 
 _OF_THE_QUESTION = ("motion", "assume", "idea_of")
 
@@ -20,14 +20,14 @@ _OF_THE_QUESTION = ("motion", "assume", "idea_of")
 class Entered:
     """A question, with the entries that bear on it. `use` gathers what a reader must be told of them."""
 
-    asked: Asked
+    asked: CheckedQuestion
     entries: Entries | None = None
     before: dt.date | None = None  # Entries from this day on are not used.
     settings: dict[str, str] = field(default_factory=dict)  # These are the vote's settings that the board supplied.
     notes: list[str] = field(default_factory=list)
     used: dict[str, Any] | None = None
 
-    def use(self, told: Told) -> Told:
+    def use(self, told: Known) -> Known:
         """Add the entered positions to what the call itself was told."""
         if self.entries is None:
             return told
@@ -58,7 +58,7 @@ class Entered:
         """Have the count say which entries it used."""
         return count | {"board": self.used, "notes": [*self.notes, *count["notes"]]}
 
-    def _can_hold(self, party: str, line: str, told: Told) -> bool:
+    def _can_hold(self, party: str, line: str, told: Known) -> bool:
         if party not in self.asked.parties:
             self.notes.append(f"The position entered for {party} is left out, as that party has no seat.")
             return False
@@ -71,14 +71,14 @@ class Entered:
 
 
 def ask_with_entries(
-    session: Session, store: Store, question: Question, seating: Seating, *, use_board: bool = True
+    context: CountContext, store: Store, question: Question, seating: Seating, *, use_board: bool = True
 ) -> Entered:
     """Ask a question, and find its entries. They are about the bill's own text, in a vote on the floor."""
     is_rewritten = bool(question.title or question.text)
     saved = store.draft(question.bill or "")
     if saved and (draft := saved.draft):
         # A sponsor who has since left the chamber cannot be named.
-        sponsor = draft.sponsor if draft.sponsor in session.room(seating).roster.members["member_id"] else None
+        sponsor = draft.sponsor if draft.sponsor in context.voting_body(seating).roster.members["member_id"] else None
         question = replace(
             question,
             bill=None,
@@ -86,7 +86,7 @@ def ask_with_entries(
             text=question.text or draft.text or None,
             sponsor=question.sponsor or sponsor,
         )
-    asked, counter = session.ask(question, seating), session.counter
+    asked, counter = context.ask(question, seating), context.counter
     bill = saved.bill if saved else asked.vote.bill_id
     if not use_board or bill is None:
         return Entered(asked)
@@ -102,7 +102,7 @@ def ask_with_entries(
     }
     if settings.get("idea_of") not in asked.parties:
         settings.pop("idea_of", None)
-    return Entered(session.ask(replace(question, **settings), seating), entries, counter.date, settings)
+    return Entered(context.ask(replace(question, **settings), seating), entries, counter.date, settings)
 
 
 def _positions(standing: dict[str, dict[str, str]]) -> dict[str, str]:

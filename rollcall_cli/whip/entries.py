@@ -21,7 +21,7 @@ from rollcall_cli.report.sentence import ON_THE_BILL
 from rollcall_cli.whip import ledger
 from rollcall_cli.whip.request import ASSUMPTIONS
 from rollcall_cli.workspace.files import write_text
-from rollcall_cli.workspace.hashing import hash_value
+from rollcall_cli.workspace.hashes import hash_value
 
 FOLDER = "whip-board"
 FORMAT_VERSION = 1

@@ -9,10 +9,10 @@ import msgspec
 import polars as pl
 
 from rollcall_cli import __version__
-from rollcall_cli.data.known import Told
+from rollcall_cli.data.known import Known
 from rollcall_cli.prospects.forecast import Prospects
 from rollcall_cli.workspace.files import write_text
-from rollcall_cli.workspace.hashing import hash_value
+from rollcall_cli.workspace.hashes import hash_value
 
 
 class MemberChance(msgspec.Struct):
@@ -94,7 +94,7 @@ def now() -> dt.datetime:
 
 
 def save(
-    root: Path, count: dict[str, Any], told: Told, prospects: Prospects, corpus_id: str, *, date_given: bool
+    root: Path, count: dict[str, Any], told: Known, prospects: Prospects, corpus_id: str, *, date_given: bool
 ) -> str:
     """Add a count to the ledger, and return the entry's id."""
     on_bill = pl.col("rollcall_id").filter(pl.col("bill_id") == (count["bill_id"] or "")).implode()

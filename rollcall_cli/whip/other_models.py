@@ -18,7 +18,7 @@ import polars as pl
 from rollcall_cli.data.as_of import reveal
 from rollcall_cli.data.blocs import vice_presidents_party
 from rollcall_cli.data.corpus import Corpus
-from rollcall_cli.data.known import Lean, Told
+from rollcall_cli.data.known import Known, Lean
 from rollcall_cli.data.periods import DAY
 from rollcall_cli.data.thresholds import votes_needed
 from rollcall_cli.data.view import View
@@ -28,17 +28,17 @@ from rollcall_cli.forecaster.unscheduled import HELD
 from rollcall_cli.progress import Reporter
 from rollcall_cli.stages.chain import Chain
 from rollcall_cli.stages.common.ballot_tables import ranking_of
-from rollcall_cli.stages.common.loading import load_view
+from rollcall_cli.stages.common.corpus_and_view import load_view
 from rollcall_cli.stages.plan import Plan, make_options
 from rollcall_cli.stages.remembered import stage_options
 from rollcall_cli.stages.split import write_view
 from rollcall_cli.stages.unused_options import ignored
-from rollcall_cli.whip.assuming import Assumption
+from rollcall_cli.whip.assumptions import Assumption
 from rollcall_cli.whip.past_errors import DRAWS, PastErrors, chances_from_order, fit_slope, yea_share
 from rollcall_cli.whip.request import Question
-from rollcall_cli.whip.seating import Roster
+from rollcall_cli.whip.seats import Roster
 from rollcall_cli.workspace.engine import Outcome, as_parameters
-from rollcall_cli.workspace.hashing import hash_value
+from rollcall_cli.workspace.hashes import hash_value
 from rollcall_cli.workspace.workspace import Workspace
 
 FORECASTER = "forecaster"
@@ -90,7 +90,7 @@ class OtherModel:
         caution = f"Caution: nothing shows that the leaders will hold this vote, but {self.name} supposes that they do."
         return Assumption(HELD, "model", (caution,))
 
-    def check_told(self, told: Told) -> None:
+    def check_told(self, told: Known) -> None:
         if told.positions:
             raise UsageError(
                 f"{self.name} cannot be told a party's position. Leave out --model, or --pin that party's members."
@@ -169,7 +169,7 @@ def _shares(chain: Chain) -> np.ndarray:
 
 @dataclass(frozen=True)
 class ModelCount:
-    """One vote as another model forecasts it. It answers as `counting.ForecasterCount` does."""
+    """One vote as another model forecasts it. It answers as `forecaster_count.ForecasterCount` does."""
 
     model: OtherModel
     chances: np.ndarray  # It has a row for each seated member and a column for each class.
@@ -177,11 +177,11 @@ class ModelCount:
     roster: Roster
     about: dict[str, Any]  # These are the keys of the result that describe the vote.
 
-    def p_pass(self, told: Told) -> float:
+    def p_pass(self, told: Known) -> float:
         _, yea, voting = self._with_pins(told)
         return float(self._tally(yea, voting)["p_pass"])
 
-    def count(self, told: Told, place: int | None, top: int) -> dict[str, Any]:
+    def count(self, told: Known, place: int | None, top: int) -> dict[str, Any]:
         """`place` is that of a member to show. A pin fixes its own member's vote, and moves nobody else."""
         chances, yea, voting = self._with_pins(told)
         pins = told.plain_pins
@@ -233,7 +233,7 @@ class ModelCount:
         ids = self.seated["member_id"]
         return ids.is_in(ids.to_list() if self.roster.counted is None else self.roster.counted).to_numpy()
 
-    def _with_pins(self, told: Told) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def _with_pins(self, told: Known) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Return each member's chances, and by draw who is for the motion and who votes."""
         chances, random = self.chances.copy(), np.random.default_rng(1)
         yea, voting = self.model.errors.draw(chances, self.about["motion"])

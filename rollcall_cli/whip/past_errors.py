@@ -12,7 +12,7 @@ from scipy import optimize, special
 
 from rollcall_cli.data.view import class_shares
 from rollcall_cli.data.vocabulary import CLASSES, NAY, NOT_VOTING, YEA
-from rollcall_cli.models.decoding import places
+from rollcall_cli.models.cuts import places
 
 DRAWS = 2000
 # A draw takes its error from the nearest fifth of the past votes, but from no fewer than this many.

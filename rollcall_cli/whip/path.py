@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from rollcall_cli.data.known import Told
+from rollcall_cli.data.known import Known
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.report.sentence import plural
 
@@ -32,7 +32,7 @@ class _Candidate:
 
 
 def find_path(
-    count: Mapping[str, Any], told: Told, goal: Goal, p_pass_if: Callable[[Told], float], longest: int | None = None
+    count: Mapping[str, Any], told: Known, goal: Goal, p_pass_if: Callable[[Known], float], longest: int | None = None
 ) -> dict[str, Any]:
     """Return the keys `goal`, `path` and `path_note` for a count that was made with `told`.
 
@@ -78,7 +78,7 @@ def _candidates(count: Mapping[str, Any], goal: Goal) -> list[_Candidate]:
 
 
 def _walk(
-    candidates: list[_Candidate], told: Told, goal: Goal, p_pass_if: Callable[[Told], float]
+    candidates: list[_Candidate], told: Known, goal: Goal, p_pass_if: Callable[[Known], float]
 ) -> list[dict[str, Any]]:
     """Win the candidates one by one, and return the steps, or none if they do not reach the goal."""
     steps = []

@@ -9,7 +9,7 @@ from rollcall_cli.errors import RollcallError, UsageError
 from rollcall_cli.files.cells import as_whole
 from rollcall_cli.sources.column_names import COMMON_NAMES
 from rollcall_cli.sources.conventions.stances import PIN_WORDS, is_stance, is_undecided, party_position_of, pin_of
-from rollcall_cli.whip.naming import MEMBER_COLUMNS, Names, is_vacant, party_named
+from rollcall_cli.whip.names import MEMBER_COLUMNS, Names, is_vacant, party_named
 
 COLUMNS = f"{MEMBER_COLUMNS} position p_yea id chamber"
 NEEDS = "position|p_yea name|member_id|id"

@@ -8,23 +8,23 @@ from pathlib import Path
 from typing import Any
 
 from rollcall_cli.analysis.export import check_page, write_page
-from rollcall_cli.data.known import Told
+from rollcall_cli.data.known import Known
 from rollcall_cli.errors import RollcallError, UnknownBillError, UsageError
 from rollcall_cli.files.frames import PathLike, Table, path_of
 from rollcall_cli.options import PinsAre
 from rollcall_cli.progress import Reporter
-from rollcall_cli.stages.common.loading import load_corpus
+from rollcall_cli.stages.common.corpus_and_view import load_corpus
 from rollcall_cli.stages.common.prospects import load_prospects
 from rollcall_cli.stages.common.upcoming_inputs import TABLES
 from rollcall_cli.stages.plan import Plan
 from rollcall_cli.whip import ledger, request
 from rollcall_cli.whip.changes import Earlier
+from rollcall_cli.whip.context import CheckedQuestion, CountContext
 from rollcall_cli.whip.entered import ask_with_entries
 from rollcall_cli.whip.entries import Store
 from rollcall_cli.whip.other_models import FORECASTER, model_of, with_training_options
 from rollcall_cli.whip.path import Goal
 from rollcall_cli.whip.pins import Positions, parse_positions
-from rollcall_cli.whip.session import Asked, Session
 from rollcall_cli.whip.sheet import Sheet
 from rollcall_cli.whip.user_tables import read_bills, read_pins, read_seating
 from rollcall_cli.workspace.engine import require
@@ -82,7 +82,7 @@ class Predictor:
 
     def __init__(self, reporter: Reporter) -> None:
         self._reporter = reporter
-        self._last: tuple[tuple[Any, ...], Session] | None = None
+        self._last: tuple[tuple[Any, ...], CountContext] | None = None
 
     def predict(
         self,
@@ -123,36 +123,36 @@ class Predictor:
         seating = read_seating(roster, committee, reporter)
         day = request.parse_day(date) if date else None
         then = _day_before(since, day) if since else None
-        session = self._session(workspace, plan, day)
+        context = self._context(workspace, plan, day)
         store = Store(workspace.root)
         try:
-            entered = [ask_with_entries(session, store, each, seating, use_board=use_board) for each in questions]
+            entered = [ask_with_entries(context, store, each, seating, use_board=use_board) for each in questions]
         except UnknownBillError:
             if question.bill:
-                _offer_titles(session, question.bill)
+                _offer_titles(context, question.bill)
             raise
         asked = [each.asked for each in entered]
         told = [
-            session.tell(each, party_lines, pinned, member, pins_are=pins_are or "inferred", full_turnout=full_turnout)
+            context.tell(each, party_lines, pinned, member, pins_are=pins_are or "inferred", full_turnout=full_turnout)
             for each in asked
         ]
         if kept:
-            told = [_with_sheet(told[0], kept, session, asked[0], codes)]
+            told = [_with_sheet(told[0], kept, context, asked[0], codes)]
         told = [each.use(known) for each, known in zip(entered, told, strict=True)]
         earlier = []
         if then:
-            past = self._earlier._session(workspace, plan, then)
+            past = self._earlier._context(workspace, plan, then)
             pairs = zip(questions, asked, strict=True)
             earlier = [Earlier.ask(past, then, store, put, now, seating, use_board) for put, now in pairs]
-        counts = [session.count(each, known, member, top) for each, known in zip(asked, told, strict=True)]
+        counts = [context.count(each, known, member, top) for each, known in zip(asked, told, strict=True)]
         counts = [each.marked(count) for each, count in zip(entered, counts, strict=True)]
         for index, count in enumerate(counts):
             if goal:
-                count |= session.path(asked[index], told[index], count, goal)
+                count |= context.path(asked[index], told[index], count, goal)
             if suggest_cosponsors:
-                count["suggested_cosponsors"] = session.to_cosponsor(asked[index], count, top)
+                count["suggested_cosponsors"] = context.to_cosponsor(asked[index], count, top)
             if earlier:
-                count["since"] = earlier[index].changes(session, entered[index], told[index], count)
+                count["since"] = earlier[index].changes(context, entered[index], told[index], count)
         if kept:
             counts[0]["sheet"] = kept.refresh(counts[0]["members"])
         if html:
@@ -160,7 +160,7 @@ class Predictor:
 
             self._write_page(html, whip_page(counts[0]))
         if save:
-            session.save(counts, told)
+            context.save(counts, told)
         return counts
 
     def upcoming(
@@ -196,9 +196,9 @@ class Predictor:
         listed = listed.of_week(day_in_week, chamber)
         seating = read_seating(roster, None, reporter)
         day = request.parse_day(date) if date else as_of(listed)
-        session = self._session(workspace, plan.set("split", chamber=listed.chamber), day)
+        context = self._context(workspace, plan.set("split", chamber=listed.chamber), day)
         summary = forecast_week(
-            session, listed, seating, Store(workspace.root), use_board=use_board, top=top, save=save
+            context, listed, seating, Store(workspace.root), use_board=use_board, top=top, save=save
         )
         if html:
             from rollcall_cli.report.week import week_page
@@ -208,15 +208,15 @@ class Predictor:
 
     def track(self, workspace: Workspace, top: int) -> dict[str, Any]:
         """Return the ledger's entries beside their results."""
-        from rollcall_cli.whip import tracking
+        from rollcall_cli.whip import track_record
 
         _check(None, top)
         ingest = require(workspace, "ingest")
         entries, damaged = ledger.read(workspace.root)
         for path in damaged:
             self._reporter.warn(f"{path} has changed since it was saved, and is left out. Restore it from a backup.")
-        rows, scores = tracking.track(entries, load_corpus(ingest), top)
-        fates, fate_scores = tracking.track_fates(entries, load_prospects(workspace, self._reporter))
+        rows, scores = track_record.track(entries, load_corpus(ingest), top)
+        fates, fate_scores = track_record.track_fates(entries, load_prospects(workspace, self._reporter))
         rows = [row | {"fate": fates[row["id"]]} for row in rows]
         pending = sum(row["status"] == "pending" for row in rows)
         return {
@@ -232,14 +232,14 @@ class Predictor:
         """It keeps the context of the day that counts are compared with."""
         return Predictor(self._reporter)
 
-    def _session(self, workspace: Workspace, plan: Plan, date: dt.date | None) -> Session:
+    def _context(self, workspace: Workspace, plan: Plan, date: dt.date | None) -> CountContext:
         if model_of(plan) != FORECASTER:
             plan = with_training_options(plan, workspace, self._reporter)
         stages = [pointers(workspace).get(stage) for stage in TABLES]
         key = (workspace.root.absolute(), require(workspace, "ingest").link, stages, plan, date, ledger.now().date())
         # Nothing can tell whether a Python object has changed since the last count, so it is fitted again.
         if self._last is None or plan.own is not None or self._last[0] != key or self._last[1].collected():
-            self._last = key, Session(workspace, plan, date, self._reporter)
+            self._last = key, CountContext(workspace, plan, date, self._reporter)
         return self._last[1]
 
     def _write_page(self, path: PathLike, page: str) -> None:
@@ -274,11 +274,11 @@ def _open_sheet(sheet: PathLike | None, file: Table | None, html: PathLike | Non
     return Sheet(Path(sheet), reporter)
 
 
-def _with_sheet(told: Told, sheet: Sheet, session: Session, asked: Asked, codes: str | None) -> Told:
+def _with_sheet(told: Known, sheet: Sheet, context: CountContext, asked: CheckedQuestion, codes: str | None) -> Known:
     """Add the sheet's positions. Where --pin names a member too, it wins."""
-    everyone = session.counter.corpus.members.select("member_id").collect().to_series()
-    seated = set(asked.room.roster.members["member_id"])
-    stated = sheet.positions(asked.room.names, seated, set(everyone), codes)
+    everyone = context.counter.corpus.members.select("member_id").collect().to_series()
+    seated = set(asked.voting_body.roster.members["member_id"])
+    stated = sheet.positions(asked.voting_body.names, seated, set(everyone), codes)
     return replace(told, pins={member: pin for member, pin in stated.items() if member in asked.voters} | {**told.pins})
 
 
@@ -290,10 +290,10 @@ def _check(html: PathLike | None, top: int, *tables: Any) -> None:
         check_page(Path(html), "--html")
 
 
-def _offer_titles(session: Session, wanted: str) -> None:
+def _offer_titles(context: CountContext, wanted: str) -> None:
     """Refuse with the bills whose titles have those words, if there are any."""
     from rollcall_cli.analysis.lookup.bills import search_bills
 
-    found = search_bills(session.counter.corpus, wanted, sponsor=None, term=None, top=_TITLES_OFFERED)[0]
+    found = search_bills(context.counter.corpus, wanted, sponsor=None, term=None, top=_TITLES_OFFERED)[0]
     if near := [f"  {b['bill_id']}  {(b['title'] or '')[:80]}" for b in found["bills"] or found["nearest"]]:
         raise RollcallError("\n".join([f"The corpus has no bill {wanted!r}. Give one of these ids:", *near]))

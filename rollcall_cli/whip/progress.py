@@ -12,7 +12,7 @@ from rollcall_cli.data.direction import FOR_THE_BILL
 from rollcall_cli.data.periods import DAY
 from rollcall_cli.data.status import DEAD, LAW, PASSED_ONE, STAGES, VETOED, read_steps, status_on
 from rollcall_cli.data.view import View
-from rollcall_cli.whip.drafting import Upcoming
+from rollcall_cli.whip.drafts import Upcoming
 
 # A place on Congress's Union Calendar or a state's second reading is not among these: every reported bill gets one.
 _TAKEN_UP = re.compile(

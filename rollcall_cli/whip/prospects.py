@@ -5,7 +5,7 @@ from typing import Any
 from rollcall_cli.data.periods import DAY
 from rollcall_cli.data.status import PASSED_BOTH, VETOED
 from rollcall_cli.prospects.forecast import Draft
-from rollcall_cli.whip.drafting import Upcoming
+from rollcall_cli.whip.drafts import Upcoming
 
 # A bill that loses one of these votes has failed. One that loses under suspension may come back under a rule.
 _DECISIVE = ("passage", "other")

@@ -12,8 +12,8 @@ from rollcall_cli.errors import RollcallError
 from rollcall_cli.sources.conventions.congress import party_code
 from rollcall_cli.sources.linking.lookup import NoSuchMemberError, state_code
 from rollcall_cli.sources.linking.names import without_title, words
-from rollcall_cli.whip.naming import MEMBER_COLUMNS, Names, is_vacant, party_named
-from rollcall_cli.whip.seating import NEARLY_ALL, SCHEMA, Roster, delegates_among, members_on, seats_to_beat
+from rollcall_cli.whip.names import MEMBER_COLUMNS, Names, is_vacant, party_named
+from rollcall_cli.whip.seats import NEARLY_ALL, SCHEMA, Roster, delegates_among, members_on, seats_to_beat
 
 COLUMNS = f"{MEMBER_COLUMNS} committee"
 SYNONYMS = {"member_id": "id", "committee": "committees committee_name committee_assignments"}

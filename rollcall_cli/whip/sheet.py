@@ -13,14 +13,14 @@ from typing import Any
 
 from rollcall_cli.errors import RollcallError, UsageError
 from rollcall_cli.files import limits
+from rollcall_cli.files.cell_edits import CsvPage, Page, Value, new_workbook, workbook_pages
 from rollcall_cli.files.cells import MISSING
-from rollcall_cli.files.editing import CsvPage, Page, Value, new_workbook, workbook_pages
 from rollcall_cli.files.headers import ROWS_SEARCHED, column_name, find_header
 from rollcall_cli.progress import Reporter
 from rollcall_cli.sources.column_names import COMMON_NAMES, renames
 from rollcall_cli.sources.conventions.stances import is_stance, is_undecided
 from rollcall_cli.whip import pins
-from rollcall_cli.whip.naming import Names, is_vacant
+from rollcall_cli.whip.names import Names, is_vacant
 from rollcall_cli.workspace.outputs import check_output, input_files, output_file, updated_file
 
 Member = Mapping[str, Any]  # This is one of a count's `members`.

@@ -7,7 +7,7 @@ from rollcall_cli.files.frames import Table, as_frame, path_of
 from rollcall_cli.progress import Reporter
 from rollcall_cli.sources.lists import TypedList, read_list
 from rollcall_cli.whip import pins, request, rosters
-from rollcall_cli.whip.session import Seating
+from rollcall_cli.whip.context import Seating
 
 
 def read_bills(table: Table, name: str, reporter: Reporter) -> tuple[list[Any], str]:

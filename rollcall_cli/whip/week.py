@@ -7,18 +7,18 @@ from typing import Any
 
 import polars as pl
 
-from rollcall_cli.data.known import Told
+from rollcall_cli.data.known import Known
 from rollcall_cli.errors import BillError, RollcallError, UsageError
 from rollcall_cli.fetch.plan import monday_of
 from rollcall_cli.progress import Reporter
-from rollcall_cli.stages.common.loading import load_corpus
+from rollcall_cli.stages.common.corpus_and_view import load_corpus
 from rollcall_cli.stages.common.provenance import is_sample
 from rollcall_cli.whip import ledger
-from rollcall_cli.whip.assuming import FETCHED, saved_schedule
+from rollcall_cli.whip.assumptions import FETCHED, saved_schedule
+from rollcall_cli.whip.context import CheckedQuestion, CountContext, Seating
 from rollcall_cli.whip.entered import ask_with_entries
 from rollcall_cli.whip.entries import Store
 from rollcall_cli.whip.schedules import Item, Schedule
-from rollcall_cli.whip.session import Asked, Seating, Session
 from rollcall_cli.workspace.artifact import Artifact
 
 
@@ -61,29 +61,29 @@ def as_of(schedule: Schedule) -> dt.date | None:
 
 
 def forecast_week(
-    session: Session, schedule: Schedule, seating: Seating, store: Store, *, use_board: bool, top: int, save: bool
+    context: CountContext, schedule: Schedule, seating: Seating, store: Store, *, use_board: bool, top: int, save: bool
 ) -> dict[str, Any]:
     """Return the forecasts, closest vote first, and the items that have none."""
-    counter, ready, unmatched = session.counter, [], []
+    counter, ready, unmatched = context.counter, [], []
     chamber = counter.view.period.chamber
-    session.room(seating)  # A fault in the roster is raised here, so that no item is blamed for it.
-    done = _held_already(session, schedule.week)
+    context.voting_body(seating)  # A fault in the roster is raised here, so that no item is blamed for it.
+    done = _held_already(context, schedule.week)
     for item in (item for item in schedule.items if not item.pulled):
-        asked = _asked(session, item, schedule.name, seating)
-        if isinstance(asked, Asked) and asked.vote.bill_id:
+        asked = _asked(context, item, schedule.name, seating)
+        if isinstance(asked, CheckedQuestion) and asked.vote.bill_id:
             key = (asked.vote.bill_id, asked.vote.motion, asked.question.mover)
             asked, done[key] = done.get(key, asked), "It is listed twice."
         if isinstance(asked, str):
             unmatched.append({"item": item.label, "title": item.title, "reason": asked})
         else:
-            entered = ask_with_entries(session, store, asked.question, seating, use_board=use_board)
-            ready.append((entered, entered.use(Told()), {"item": item.label, "category": item.category}))
+            entered = ask_with_entries(context, store, asked.question, seating, use_board=use_board)
+            ready.append((entered, entered.use(Known()), {"item": item.label, "category": item.category}))
     # Counting waits until now, so that the counter can take all the prepared votes at once.
     forecasts: list[dict[str, Any]] = [
-        each.marked(session.count(each.asked, told, top=top)) | listing for each, told, listing in ready
+        each.marked(context.count(each.asked, told, top=top)) | listing for each, told, listing in ready
     ]
     if save:
-        session.save(forecasts, [told for _, told, _ in ready])
+        context.save(forecasts, [told for _, told, _ in ready])
     forecasts.sort(key=lambda c: (abs(c["p_pass"] - 0.5), abs(c["expected_yeas"] - c["votes_needed"])))
     by_voice = any(count["motion"] == "suspension" for count in forecasts) and counter.view.period.us_congress
     first = forecasts[0] if forecasts else {}
@@ -102,24 +102,26 @@ def forecast_week(
     }
 
 
-def _asked(session: Session, item: Item, schedule: str, seating: Seating) -> Asked | str:
+def _asked(context: CountContext, item: Item, schedule: str, seating: Seating) -> CheckedQuestion | str:
     """Return the item ready to be counted, or the reason why it cannot be."""
     if isinstance(item.question, str):
         return item.question
-    chamber = session.counter.view.period.chamber
+    chamber = context.counter.view.period.chamber
     if item.chamber and not f"-{chamber}".endswith("-" + "-".join(item.chamber.lower().split())):
         return f"It is before another chamber than the {chamber}: {item.chamber}. See --chamber."
     try:
-        return session.ask(replace(item.question, schedule=schedule), seating)
+        return context.ask(replace(item.question, schedule=schedule), seating)
     except BillError as error:
         return error.problem.removeprefix(item.question.place)
     except RollcallError as error:
         return str(error).removeprefix(item.question.place)
 
 
-def _held_already(session: Session, week: dt.date | None) -> dict[tuple[str, str, str | None], Asked | str]:
+def _held_already(
+    context: CountContext, week: dt.date | None
+) -> dict[tuple[str, str, str | None], CheckedQuestion | str]:
     """In midweek, some items have had their vote."""
     if week is None:
         return {}
-    held = session.counter.view.agenda.filter(pl.col("date") >= week).select("bill_id", "motion", "date")
+    held = context.counter.view.agenda.filter(pl.col("date") >= week).select("bill_id", "motion", "date")
     return {(bill, motion, None): f"It was voted on {day}." for bill, motion, day in held.rows()}

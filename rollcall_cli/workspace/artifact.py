@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.workspace import migrations
 from rollcall_cli.workspace.files import writing_to
-from rollcall_cli.workspace.hashing import hash_file, hash_value
+from rollcall_cli.workspace.hashes import hash_file, hash_value
 from rollcall_cli.workspace.manifest import Link, Manifest
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ from typing import Any
 
 import msgspec
 
-from rollcall_cli.workspace.hashing import hash_value
+from rollcall_cli.workspace.hashes import hash_value
 
 ENTRY = re.compile(r"[0-9a-f]{32}")
 _DIGEST_BYTES = 32

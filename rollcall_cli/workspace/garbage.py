@@ -12,7 +12,7 @@ from filelock import Timeout
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.workspace.cache import ENTRY, read_entry
 from rollcall_cli.workspace.files import remove
-from rollcall_cli.workspace.hashing import INGESTED_LIST
+from rollcall_cli.workspace.hashes import INGESTED_LIST
 from rollcall_cli.workspace.locks import holding, take_alone
 from rollcall_cli.workspace.migrations import OLD_CACHE_ENTRY
 from rollcall_cli.workspace.references import depth, needs, readable

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import msgspec
 
-from rollcall_cli.workspace.hashing import hash_value
+from rollcall_cli.workspace.hashes import hash_value
 
 FORMAT_VERSION = 1
 # A second copy of the recipe, so that an artifact can be made again when its manifest is lost. Older ones have none.

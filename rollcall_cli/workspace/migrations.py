@@ -16,7 +16,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from rollcall_cli.workspace.hashing import files_in
+from rollcall_cli.workspace.hashes import files_in
 
 if TYPE_CHECKING:
     import numpy as np

@@ -20,7 +20,7 @@ import msgspec
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.workspace import migrations
 from rollcall_cli.workspace.files import replacing, write_text
-from rollcall_cli.workspace.hashing import INGESTED_LIST, WORKSPACE_ENTRIES, files_in
+from rollcall_cli.workspace.hashes import INGESTED_LIST, WORKSPACE_ENTRIES, files_in
 from rollcall_cli.workspace.workspace import Workspace
 
 STDOUT = Path("-")  # As an output, this name stands for the standard output.

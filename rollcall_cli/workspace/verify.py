@@ -17,7 +17,7 @@ from rollcall_cli.workspace.artifact import Artifact, DamagedError
 from rollcall_cli.workspace.cache import ENTRY, read_entry
 from rollcall_cli.workspace.engine import Outcome, as_parameters, stale_because
 from rollcall_cli.workspace.files import write_text
-from rollcall_cli.workspace.hashing import hash_file, hash_path
+from rollcall_cli.workspace.hashes import hash_file, hash_path
 from rollcall_cli.workspace.inventory import RESULTS
 from rollcall_cli.workspace.manifest import SPARE, Link, Recipe
 from rollcall_cli.workspace.references import Need, depth, inputs_of, needs, pointers, readable

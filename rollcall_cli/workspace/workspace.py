@@ -15,7 +15,7 @@ import msgspec
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.workspace.artifact import Artifact, DamagedError, Draft
 from rollcall_cli.workspace.files import remove, sync, write_text, writing_to
-from rollcall_cli.workspace.hashing import hash_file
+from rollcall_cli.workspace.hashes import hash_file
 from rollcall_cli.workspace.locks import holding, share
 from rollcall_cli.workspace.manifest import FORMAT_VERSION, SPARE, Manifest, Recipe, is_intact
 

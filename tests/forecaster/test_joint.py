@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from rollcall_cli.data.known import LEAN_NAY, LEAN_YEA, Lean
 from rollcall_cli.forecaster.analogues import Analogues
-from rollcall_cli.forecaster.joint import Given, JointModel
+from rollcall_cli.forecaster.joint import JointModel, KnownArrays
 from rollcall_cli.forecaster.precedents import to_arc
 from rollcall_cli.forecaster.tally import Rule
 
@@ -38,7 +38,7 @@ def joint(shares, shifts=0.0, absence=1e-9, wings=None):
 def told(pins=(), positions=(-1, -1), pins_are="inferred", seats=SEATS):
     listed = [dict(pins).get(seat, np.nan) for seat in range(seats)]
     leaning = np.array([isinstance(pin, Lean) for pin in listed])
-    return Given(np.array(positions), np.array(listed, float), leaning, np.zeros(seats, bool), pins_are)
+    return KnownArrays(np.array(positions), np.array(listed, float), leaning, np.zeros(seats, bool), pins_are)
 
 
 def if_voting(count):

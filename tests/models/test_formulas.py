@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from rollcall_cli.graphs.similarity import Edges
-from rollcall_cli.models.decoding import cut_order
+from rollcall_cli.models.cuts import cut_order
 from rollcall_cli.papers.neural import layers
 from rollcall_cli.papers.neural.triplets import Triplets
 

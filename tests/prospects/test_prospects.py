@@ -156,7 +156,7 @@ def test_a_bill_that_stalled_on_the_floor_is_not_announced_as_taken_up():
 
 def test_words_that_a_state_adds_to_a_title_in_committee_are_not_read(house, tmp_path):
     honest = load_prospects(Workspace(house.workspace), SILENT)
-    passed = honest.history.bills.drop_nulls("chamber")["bill_id"].implode()
+    passed = honest.timelines.bills.drop_nulls("chamber")["bill_id"].implode()
     tail = pl.when(pl.col("bill_id").is_in(passed)).then(
         pl.lit(", and, in connection therewith, making an appropriation.")
     )

@@ -14,7 +14,7 @@ from rollcall_cli.errors import RollcallError
 from rollcall_cli.progress import SILENT
 from rollcall_cli.sources import batches
 from rollcall_cli.sources.read import read_sources
-from rollcall_cli.stages.ingesting import ingest_before_run
+from rollcall_cli.stages.ingest_command import ingest_before_run
 from rollcall_cli.workspace.workspace import Workspace
 
 

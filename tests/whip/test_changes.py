@@ -11,8 +11,8 @@ import pytest
 from rollcall_cli import Project
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.sample import SAMPLE_DIR
-from rollcall_cli.stages.common.loading import load_corpus
-from rollcall_cli.whip import forecasting
+from rollcall_cli.stages.common.corpus_and_view import load_corpus
+from rollcall_cli.whip import vote_counter
 from rollcall_cli.whip.reasons import quoted
 
 SIGNED = pl.read_csv(SAMPLE_DIR / "cosponsors.csv", try_parse_dates=True)
@@ -106,7 +106,7 @@ def test_a_title_is_shortened_by_its_formula():
 def test_a_signer_counts_where_no_signature_has_a_date(tmp_path, monkeypatch):
     source = shutil.copytree(SAMPLE_DIR, tmp_path / "source", ignore=shutil.ignore_patterns("cosponsors.csv"))
     undated = SIGNED.lazy().with_columns(joined=pl.lit(None, pl.Date), withdrawn=pl.lit(None, pl.Date))
-    monkeypatch.setattr(forecasting, "load_corpus", lambda ingest: replace(load_corpus(ingest), cosponsors=undated))
+    monkeypatch.setattr(vote_counter, "load_corpus", lambda ingest: replace(load_corpus(ingest), cosponsors=undated))
     (project := Project(tmp_path / "workspace")).ingest(source)
     asked = {"title": "To repeal regulations on coal plants", "sponsor": "M01", "assume": "scheduled"}
     doubter = min(project.predict(**asked)["members"], key=lambda member: abs(member["p_yea"] - 0.4))

@@ -8,7 +8,7 @@ import pytest
 
 from rollcall_cli import Project
 from rollcall_cli.errors import RollcallError
-from rollcall_cli.stages.common.loading import load_corpus
+from rollcall_cli.stages.common.corpus_and_view import load_corpus
 from rollcall_cli.whip.committee_votes import named_votes
 
 

@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 from rollcall_cli.data.corpus import SCHEMAS, Corpus
-from rollcall_cli.whip.drafting import Upcoming
+from rollcall_cli.whip.drafts import Upcoming
 from rollcall_cli.whip.progress import BillRecords, Progress
 
 START = dt.date(2021, 2, 1)

@@ -14,7 +14,7 @@ from rollcall_cli import Project
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.sample import SAMPLE_DIR
 from rollcall_cli.whip import sheet as sheets
-from rollcall_cli.whip.session import Session
+from rollcall_cli.whip.context import CountContext
 
 
 @pytest.fixture(scope="module")
@@ -124,8 +124,8 @@ def test_a_sheet_that_is_open_or_saved_meanwhile_is_left_alone(project, saved, m
     count = project.predict("AB 70", sheet=path)
     assert path.read_text() == text and not count["sheet"]["refreshed"] and count.members["pinned"].sum() == 1
     lock.unlink()
-    counted = Session.count
-    monkeypatch.setattr(Session, "count", lambda *given: path.write_text(text + "Quill,yea\n") and counted(*given))
+    counted = CountContext.count
+    monkeypatch.setattr(CountContext, "count", lambda *given: path.write_text(text + "Quill,yea\n") and counted(*given))
     assert not project.predict("AB 70", sheet=path)["sheet"]["refreshed"]
     assert path.read_text() == text + "Quill,yea\n"
 

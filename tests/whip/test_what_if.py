@@ -6,7 +6,7 @@ import pytest
 
 from rollcall_cli import Project
 from rollcall_cli.sample import SAMPLE_DIR
-from rollcall_cli.whip.forecasting import Counter
+from rollcall_cli.whip.vote_counter import VoteCounter
 
 
 def test_the_method_gives_the_commands_answer_with_frames_and_prints_nothing(trained, saved, capsys):
@@ -27,7 +27,7 @@ def test_a_drafts_text_may_be_a_string(trained, saved):
 def test_a_what_if_prepares_nothing_again_and_leaves_no_trace(trained, monkeypatch):
     project = Project(trained.workspace)
     plain = project.predict("AB 5").to_dict()
-    monkeypatch.delattr(Counter, "prepare")
+    monkeypatch.delattr(VoteCounter, "prepare")
     assert project.predict("AB 5", pins={"Acorn": "absent"}).expected_yeas != plain["expected_yeas"]
     assert project.predict("AB 5").to_dict() == plain
 

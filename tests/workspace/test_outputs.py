@@ -6,7 +6,7 @@ import pytest
 
 from rollcall_cli import Project, RollcallError
 from rollcall_cli.sample import SAMPLE_DIR
-from rollcall_cli.workspace.hashing import hash_path
+from rollcall_cli.workspace.hashes import hash_path
 
 
 @pytest.fixture

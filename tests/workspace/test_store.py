@@ -15,7 +15,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rollcall_cli.errors import RollcallError
-from rollcall_cli.workspace.hashing import hash_file, hash_path
+from rollcall_cli.workspace.hashes import hash_file, hash_path
 from rollcall_cli.workspace.locks import holding
 from rollcall_cli.workspace.manifest import Recipe
 from rollcall_cli.workspace.workspace import Workspace

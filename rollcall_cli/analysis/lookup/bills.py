@@ -10,7 +10,7 @@ from typing import Any
 import polars as pl
 
 from rollcall_cli.analysis.lookup import ranks
-from rollcall_cli.analysis.lookup.finding import find_person, find_term, is_bill
+from rollcall_cli.analysis.lookup.matches import find_person, find_term, is_bill
 from rollcall_cli.data.corpus import Corpus
 from rollcall_cli.data.status import STATUSES
 from rollcall_cli.errors import UsageError

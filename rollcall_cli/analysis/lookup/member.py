@@ -5,7 +5,7 @@ from typing import Any
 import polars as pl
 
 from rollcall_cli.analysis.lookup import ranks
-from rollcall_cli.analysis.lookup.finding import find_person, find_term, is_one_name
+from rollcall_cli.analysis.lookup.matches import find_person, find_term, is_one_name
 from rollcall_cli.data.corpus import Corpus
 from rollcall_cli.data.periods import choose_chamber
 from rollcall_cli.errors import RollcallError, UsageError

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from rollcall_cli.analysis.lookup import ranks
-from rollcall_cli.analysis.lookup.finding import find_rollcall
+from rollcall_cli.analysis.lookup.matches import find_rollcall
 from rollcall_cli.data.corpus import Corpus
 from rollcall_cli.data.thresholds import votes_needed
 from rollcall_cli.sources.conventions.congress import session_year

@@ -8,7 +8,7 @@ import polars as pl
 from threadpoolctl import threadpool_limits
 
 from rollcall_cli.analysis.floor import describe, periods_of, read_record
-from rollcall_cli.analysis.lookup.finding import find_person
+from rollcall_cli.analysis.lookup.matches import find_person
 from rollcall_cli.analysis.scaling.estimate import REPUBLICANS, Counted, count_ballots, estimate, usual_right
 from rollcall_cli.analysis.scaling.tables import fit_statistics, period_tables
 from rollcall_cli.data.corpus import Corpus

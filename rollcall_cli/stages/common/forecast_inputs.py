@@ -6,7 +6,7 @@ from typing import Any
 from rollcall_cli.errors import UsageError
 from rollcall_cli.models.catalog import MODELS
 from rollcall_cli.models.protocol import Fit, Inputs, VoteModel, load_model
-from rollcall_cli.stages.common.loading import load_corpus
+from rollcall_cli.stages.common.corpus_and_view import load_corpus
 from rollcall_cli.stages.common.model_inputs import load_inputs, load_trained
 from rollcall_cli.workspace.engine import Job
 

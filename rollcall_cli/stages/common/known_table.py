@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from rollcall_cli.data.corpus import Corpus
-from rollcall_cli.data.known import POSITIONS, Known, Lean
+from rollcall_cli.data.known import POSITIONS, KnownMatrices, Lean
 from rollcall_cli.data.view import View, positions
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.files.cells import as_whole
@@ -53,7 +53,7 @@ class KnownTable:
                 "with untold ones. Change --first-year or --last-year, or add the rows."
             )
 
-    def of(self, view: View, pins_are: PinsAre = "inferred") -> Known:
+    def of(self, view: View, pins_are: PinsAre = "inferred") -> KnownMatrices:
         """Return what is told of the view's test roll calls. Rows of other roll calls are passed over."""
         ids, party = view.agenda["rollcall_id"].gather(view.test), view.party[view.test]
         members, parties = (_where(t, pl.col("rollcall_id").is_in(ids.implode())) for t in (self.members, self.parties))
@@ -62,7 +62,7 @@ class KnownTable:
                 f"{members.path} has no row for a roll call of the test period, such as {ids[0]}. "
                 "Add some, or leave out --known."
             )
-        known = Known.nothing(len(ids), len(view.parties), view.members.height, pins_are)
+        known = KnownMatrices.nothing(len(ids), len(view.parties), view.members.height, pins_are)
 
         row, column = positions(members.rows["rollcall_id"], ids), view.columns(members.rows["member_id"])
         away = (column < 0) | (party[row, column] < 0)

@@ -15,11 +15,11 @@ from rollcall_cli.models.catalog import OWN
 from rollcall_cli.models.protocol import Fit, Inputs, VoteModel, load_model
 from rollcall_cli.options import TrainOptions
 from rollcall_cli.progress import Reporter
-from rollcall_cli.stages.common.loading import load_view
+from rollcall_cli.stages.common.corpus_and_view import load_view
 from rollcall_cli.text.vectors import WordVectors
 from rollcall_cli.workspace import migrations
 from rollcall_cli.workspace.artifact import Artifact, Draft
-from rollcall_cli.workspace.hashing import hash_value
+from rollcall_cli.workspace.hashes import hash_value
 from rollcall_cli.workspace.manifest import Link
 
 _last_fit: dict[tuple[Path, Link], Fit] = {}

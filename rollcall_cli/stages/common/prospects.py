@@ -2,7 +2,7 @@
 
 from rollcall_cli.progress import Reporter
 from rollcall_cli.prospects.forecast import Prospects
-from rollcall_cli.stages.common.loading import load_corpus
+from rollcall_cli.stages.common.corpus_and_view import load_corpus
 from rollcall_cli.workspace.engine import require
 from rollcall_cli.workspace.workspace import Workspace
 

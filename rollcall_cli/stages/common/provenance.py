@@ -6,7 +6,7 @@ from rollcall_cli.progress import Reporter
 from rollcall_cli.sample import SAMPLE_DIR
 from rollcall_cli.workspace.artifact import Artifact
 from rollcall_cli.workspace.engine import stale_because
-from rollcall_cli.workspace.hashing import hash_path
+from rollcall_cli.workspace.hashes import hash_path
 from rollcall_cli.workspace.workspace import Workspace
 
 

@@ -12,7 +12,7 @@ from rollcall_cli.papers.documents.classify.folds import set_aside
 from rollcall_cli.papers.documents.contested import rollcall_documents
 from rollcall_cli.papers.documents.options import ClassifyOptions
 from rollcall_cli.sources.formats.documents import Split, read_documents
-from rollcall_cli.stages.common.loading import load_corpus, load_view
+from rollcall_cli.stages.common.corpus_and_view import load_corpus, load_view
 from rollcall_cli.stages.documents.inputs import chosen_bills, readable_bills, with_committees
 from rollcall_cli.workspace.engine import Job
 

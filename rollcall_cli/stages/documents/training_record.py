@@ -10,7 +10,7 @@ from rollcall_cli.papers.documents.collection import whole_texts
 from rollcall_cli.workspace import migrations
 from rollcall_cli.workspace.artifact import Artifact
 from rollcall_cli.workspace.engine import Job
-from rollcall_cli.workspace.hashing import hash_value
+from rollcall_cli.workspace.hashes import hash_value
 
 
 def _fingerprints(documents: pl.DataFrame) -> list[str]:

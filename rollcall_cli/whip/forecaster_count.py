@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from rollcall_cli.data.known import POSITIONS, Lean, Told
+from rollcall_cli.data.known import POSITIONS, Known, Lean
 from rollcall_cli.data.view import View
 from rollcall_cli.data.vocabulary import CLASSES, NAY, YEA
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.forecaster import explain
 from rollcall_cli.forecaster.forecast import Forecast
-from rollcall_cli.forecaster.joint import Count, Given, JointModel
+from rollcall_cli.forecaster.joint import Count, JointModel, KnownArrays
 from rollcall_cli.whip import calls, similar
 from rollcall_cli.whip.reasons import Reasons
 
@@ -22,7 +22,7 @@ _IN_DOUBT = 0.4  # A swing member's chance is at most this far from even odds.
 _FAR = 0.05  # The user is told when pins move the other votes by this share of the members.
 
 
-def check_told(told: Told, seated: pl.DataFrame) -> None:
+def check_told(told: Known, seated: pl.DataFrame) -> None:
     """Refuse pins that leave a party no way to keep its position."""
     members, parties = seated["member_id"].to_list(), seated["party"].to_list()
     for party, position in told.positions.items():
@@ -81,8 +81,8 @@ class ForecasterCount:
     def reason(self) -> calls.Why:
         return cache(lambda place, toward_yea: self.reasons.of(self._columns[place], toward_yea))
 
-    def _given(self, told: Told) -> Given:
-        given = Given.nothing(len(self._view.parties), len(self._members))
+    def _given(self, told: Known) -> KnownArrays:
+        given = KnownArrays.nothing(len(self._view.parties), len(self._members))
         given = replace(given, pins_are=told.pins_are, full_turnout=told.full_turnout)
         for party, position in told.positions.items():
             given.positions[self._view.parties.index(party)] = POSITIONS.index(position)
@@ -92,10 +92,10 @@ class ForecasterCount:
             given.pins[self._places[member]] = np.nan if pin is None else pin
         return given
 
-    def p_pass(self, told: Told) -> float:
+    def p_pass(self, told: Known) -> float:
         return self.joint.count(self._given(told)).tally.p_pass
 
-    def count(self, told: Told, place: int | None, top: int) -> dict[str, Any]:
+    def count(self, told: Known, place: int | None, top: int) -> dict[str, Any]:
         """`place` is that of a member to explain."""
         count = self.joint.count(self._given(told))
         chances, counted = count.probabilities, np.flatnonzero(self.joint.rule.counted)
@@ -148,7 +148,7 @@ class ForecasterCount:
             }
         return result
 
-    def _of_pins(self, told: Told, count: Count) -> list[str]:
+    def _of_pins(self, told: Known, count: Count) -> list[str]:
         """Say where the pins do more than a user may have meant."""
         if not told.pins:
             return []

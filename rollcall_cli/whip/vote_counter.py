@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from rollcall_cli.data.as_of import with_upcoming
-from rollcall_cli.data.known import Told
+from rollcall_cli.data.known import Known
 from rollcall_cli.data.misdated import without_misdated
 from rollcall_cli.data.periods import DAY, choose_period
 from rollcall_cli.data.view import View
@@ -22,29 +22,29 @@ from rollcall_cli.progress import SILENT, Reporter
 from rollcall_cli.prospects.forecast import Prospects
 from rollcall_cli.sources.linking.lookup import find_member
 from rollcall_cli.stages.chain import Chain
-from rollcall_cli.stages.common.loading import load_corpus, load_view
+from rollcall_cli.stages.common.corpus_and_view import load_corpus, load_view
 from rollcall_cli.stages.common.model_inputs import load_trained
 from rollcall_cli.stages.common.provenance import is_sample
 from rollcall_cli.stages.common.upcoming_inputs import TABLES, fallbacks, upcoming_inputs, with_current_options
 from rollcall_cli.stages.plan import Plan
 from rollcall_cli.whip import ledger, parliament
-from rollcall_cli.whip.assuming import Assumption, assumption_for, scheduled_bills
+from rollcall_cli.whip.assumptions import Assumption, assumption_for, scheduled_bills
 from rollcall_cli.whip.caveats import cautions, caveats, of_sides
 from rollcall_cli.whip.cosponsors import cosponsors_before
-from rollcall_cli.whip.counting import ForecasterCount, check_told
-from rollcall_cli.whip.drafting import Drafter, Upcoming
+from rollcall_cli.whip.drafts import Drafter, Upcoming
+from rollcall_cli.whip.forecaster_count import ForecasterCount, check_told
 from rollcall_cli.whip.other_models import FORECASTER, ModelCount, OtherModel, model_of
 from rollcall_cli.whip.progress import BillRecords, Progress
 from rollcall_cli.whip.prospects import as_draft
 from rollcall_cli.whip.reasons import Reasons, Records
 from rollcall_cli.whip.request import Question
-from rollcall_cli.whip.seating import Roster, caucuses
+from rollcall_cli.whip.seats import Roster, caucuses
 from rollcall_cli.whip.similar import results_of, similar_bills
 from rollcall_cli.workspace.artifact import Artifact
 from rollcall_cli.workspace.engine import Outcome, require
 from rollcall_cli.workspace.workspace import Workspace
 
-_NOTHING = Told()
+_NOTHING = Known()
 _PERSON = ("member_id", "name", "party")
 
 
@@ -73,7 +73,7 @@ class Vote:
         return self.upcoming.rollcall["motion"]
 
 
-class Counter:
+class VoteCounter:
     """Counts votes not yet held. Nothing is trained before the first count, so every input can be checked first."""
 
     def __init__(
@@ -128,16 +128,16 @@ class Counter:
         )
         return self._waiting[-1]
 
-    def count(self, vote: Vote, told: Told = _NOTHING, member: str | None = None, top: int = 10) -> dict[str, Any]:
+    def count(self, vote: Vote, told: Known = _NOTHING, member: str | None = None, top: int = 10) -> dict[str, Any]:
         made = self._checked(vote, told)
         place = find_member(made.seated.to_dicts(), member, among=vote.roster.among) if member else None
         return made.count(told, place, top)
 
-    def p_pass(self, vote: Vote, told: Told) -> float:
+    def p_pass(self, vote: Vote, told: Known) -> float:
         """Return that key of the count alone, which is quicker."""
         return self._checked(vote, told).p_pass(told)
 
-    def _checked(self, vote: Vote, told: Told) -> ForecasterCount | ModelCount:
+    def _checked(self, vote: Vote, told: Known) -> ForecasterCount | ModelCount:
         """Check what is told, and return the vote's forecast, which is made now if it has not been."""
         if self._other:
             self._other.check_told(told)

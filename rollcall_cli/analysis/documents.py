@@ -9,7 +9,7 @@ from rollcall_cli.files.frames import path_of
 from rollcall_cli.papers.documents.checks import check_classify, check_topics
 from rollcall_cli.progress import Reporter
 from rollcall_cli.stages.documents.saved import find_classifier
-from rollcall_cli.stages.plan import listed
+from rollcall_cli.stages.plan import as_list
 from rollcall_cli.stages.single import run_single
 from rollcall_cli.workspace.engine import Outcome
 from rollcall_cli.workspace.outputs import input_files
@@ -27,7 +27,7 @@ def run_topics(workspace: Workspace, reporter: Reporter, **given: Any) -> Outcom
 def run_classify(workspace: Workspace, reporter: Reporter, **given: Any) -> Outcome:
     """`given` holds every argument of `Project.classify`."""
     check_classify(given)
-    given["feature_columns"] = listed(given.pop("feature_column"))
+    given["feature_columns"] = as_list(given.pop("feature_column"))
     if (layers := given["tune_layers"]) not in (None, "all"):
         if not str(layers).isdecimal():
             raise UsageError(f"--tune-layers cannot be {layers!r}. Give a number or `all`.")
@@ -42,7 +42,9 @@ def _label(workspace: Workspace, reporter: Reporter, stage: str, given: dict[str
     if output:
         input_files(path_of(given["file"]), path_of(given.get("test")))
         check_format(output)
-    given["where"] = [f"{key}={value}" for key, value in where.items()] if isinstance(where, Mapping) else listed(where)
+    given["where"] = (
+        [f"{key}={value}" for key, value in where.items()] if isinstance(where, Mapping) else as_list(where)
+    )
     outcome = run_single(workspace, reporter, stage, **given)
     artifact = outcome.artifact
     artifact.path.touch()  # Whether reused or new, it is now the latest one for `analyze` and `report`.

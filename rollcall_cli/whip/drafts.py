@@ -18,7 +18,7 @@ from rollcall_cli.sources.conventions.motions import is_rule, typed_motion
 from rollcall_cli.sources.linking.lookup import find_bill, find_member
 from rollcall_cli.whip.procedure import check_motion, commonest, usual_threshold
 from rollcall_cli.whip.request import Question
-from rollcall_cli.whip.seating import Roster
+from rollcall_cli.whip.seats import Roster
 
 _OF_BILL = ("bill_id", "term", "measure_type", "introduced", "title", "short_title", "sponsor_id")
 _DATED = (("summaries", "date"), ("actions", "date"), ("cosponsors", "joined"), ("cosponsors", "withdrawn"))

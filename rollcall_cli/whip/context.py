@@ -10,7 +10,7 @@ from typing import Any
 import polars as pl
 
 from rollcall_cli.data.direction import FOR_THE_BILL
-from rollcall_cli.data.known import Told
+from rollcall_cli.data.known import Known
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.fetch.plan import congress_on
 from rollcall_cli.forecaster.lines import Lines
@@ -21,13 +21,13 @@ from rollcall_cli.report.sentence import headline
 from rollcall_cli.stages.plan import Plan
 from rollcall_cli.whip import committees, ledger, pins, rosters
 from rollcall_cli.whip.cosponsors import suggest
-from rollcall_cli.whip.forecasting import Counter, Vote
-from rollcall_cli.whip.naming import Names, party_named
+from rollcall_cli.whip.names import Names, party_named
 from rollcall_cli.whip.other_models import FORECASTER
 from rollcall_cli.whip.path import Goal, find_path
 from rollcall_cli.whip.prospects import with_prospects
 from rollcall_cli.whip.request import Question
-from rollcall_cli.whip.seating import Roster, latest_roll
+from rollcall_cli.whip.seats import Roster, latest_roll
+from rollcall_cli.whip.vote_counter import Vote, VoteCounter
 from rollcall_cli.workspace.workspace import Workspace
 
 Rows = Sequence[Mapping[str, Any]]
@@ -45,7 +45,7 @@ class Seating:
 
 
 @dataclass(frozen=True)
-class Room:
+class VotingBody:
     """The chamber or committee that is counted, with the means to find its members by name."""
 
     roster: Roster
@@ -54,12 +54,12 @@ class Room:
 
 
 @dataclass(frozen=True)
-class Asked:
+class CheckedQuestion:
     """A question that has been checked, and is ready to be counted."""
 
     question: Question
     vote: Vote
-    room: Room
+    voting_body: VotingBody
     voters: frozenset[str]
     parties: list[str]
     idle: list[str]  # There is a warning here for each option that changes nothing.
@@ -72,13 +72,13 @@ def _seated_party(typed: str, roster: Roster, flag: str) -> str:
     return party
 
 
-class Session:
+class CountContext:
     """Checks questions and counts them, for one corpus, plan and day."""
 
     def __init__(self, workspace: Workspace, plan: Plan, date: dt.date | None, reporter: Reporter) -> None:
         self._root: Path = workspace.root
         self._reporter, self._date_given = reporter, date is not None
-        self.counter = Counter(workspace, plan, date, reporter)
+        self.counter = VoteCounter(workspace, plan, date, reporter)
         self._day = date or dt.date.max
         view, today = self.counter.view, ledger.now().date()
         if date is None and view.period.us_congress:
@@ -87,19 +87,19 @@ class Session:
             if later == 0 and today >= view.period.test_start:
                 self._day = today
             elif later == 1 and latest_roll(self.counter.corpus, view, today).date is None:
-                self.counter, self._day = Counter(workspace, plan, today, reporter), today
+                self.counter, self._day = VoteCounter(workspace, plan, today, reporter), today
         self._splits = set(workspace.folder("split").glob("[!.]*"))
-        self._room = lru_cache(4)(self._seat)
+        self._voting_body = lru_cache(4)(self._seat)
         self.ask = lru_cache(_KEPT_VOTES)(self._ask)
 
     def collected(self) -> bool:
         """Whether `gc` has run since, and may have taken what the counter reads."""
         return not all(map(Path.exists, self._splits))
 
-    def room(self, seating: Seating) -> Room:
-        return self._room(seating, self._day)
+    def voting_body(self, seating: Seating) -> VotingBody:
+        return self._voting_body(seating, self._day)
 
-    def _seat(self, seating: Seating, day: dt.date) -> Room:
+    def _seat(self, seating: Seating, day: dt.date) -> VotingBody:
         corpus, view, committee = self.counter.corpus, self.counter.view, None
         rows = None if seating.rows is None else [dict(row) for row in seating.rows]
         if seating.committee:
@@ -118,24 +118,24 @@ class Session:
             roster = (
                 latest_roll(corpus, view, day) if rows is None else rosters.roster_of(rows, seating.file, corpus, view)
             )
-        return Room(roster, Names(roster.members.to_dicts(), roster.among), committee)
+        return VotingBody(roster, Names(roster.members.to_dicts(), roster.among), committee)
 
-    def _ask(self, question: Question, seating: Seating) -> Asked:
+    def _ask(self, question: Question, seating: Seating) -> CheckedQuestion:
         # A committee decides by a majority of those voting, whatever the floor will need.
         put = replace(question, threshold=question.threshold or "1/2", base=question.base or "voting")
         put = put if seating.committee else question
-        room = self.room(seating)
+        voting_body = self.voting_body(seating)
         if question.idea_of:
-            put = replace(put, idea_of=_seated_party(question.idea_of, room.roster, "--idea-of"))
-        government = (_seated_party(party, room.roster, "--government") for party in question.government)
+            put = replace(put, idea_of=_seated_party(question.idea_of, voting_body.roster, "--idea-of"))
+        government = (_seated_party(party, voting_body.roster, "--government") for party in question.government)
         put = replace(put, government=tuple(dict.fromkeys(government)))
-        vote = self.counter.prepare(put, room.roster)
-        last_roll = room.roster.date
+        vote = self.counter.prepare(put, voting_body.roster)
+        last_roll = voting_body.roster.date
         if self.counter.view.period.us_congress and last_roll and congress_on(vote.day) > congress_on(last_roll):
-            room = self._room(seating, vote.day)
-            vote = self.counter.prepare(put, room.roster)
+            voting_body = self._voting_body(seating, vote.day)
+            vote = self.counter.prepare(put, voting_body.roster)
         voters, parties = frozenset(vote.seated["member_id"]), vote.seated["party"].unique().sort().to_list()
-        return Asked(question, vote, room, voters, parties, self._idle(question, vote.motion))
+        return CheckedQuestion(question, vote, voting_body, voters, parties, self._idle(question, vote.motion))
 
     def _idle(self, question: Question, motion: str) -> list[str]:
         """The model can use only the kinds of fact that its training votes had."""
@@ -161,21 +161,21 @@ class Session:
 
     def tell(
         self,
-        asked: Asked,
+        asked: CheckedQuestion,
         positions: Sequence[tuple[str, str]],
         pinned: Rows,
         member: str | None,
         *,
         pins_are: PinsAre = "inferred",
         full_turnout: bool = False,
-    ) -> Told:
+    ) -> Known:
         """Put what the user knows in the chamber's own terms, and check the member to be explained."""
         if member:
-            asked.room.names.find({"name": member})
+            asked.voting_body.names.find({"name": member})
         here = [row for row in pinned if not pins.sits_elsewhere(row, self.counter.view.period.chamber)]
         if len(here) < len(pinned):
             self._reporter.warn(f"Rows of --pin for the other chamber, left out: {len(pinned) - len(here)}.")
-        stated = pins.pins_of(here, asked.room.names)
+        stated = pins.pins_of(here, asked.voting_body.names)
         if pinned and not stated:
             self._reporter.warn("--pin had no effect: nobody in it has a position.")
         if voteless := sorted(set(stated) - asked.voters):
@@ -183,17 +183,17 @@ class Session:
                 f"Delegates do not vote on this motion, so their pins had no effect: {', '.join(voteless)}."
             )
         stated = {member: pin for member, pin in stated.items() if member in asked.voters}
-        return Told(pins.positions_of(positions, asked.parties), stated, pins_are, full_turnout)
+        return Known(pins.positions_of(positions, asked.parties), stated, pins_are, full_turnout)
 
-    def count(self, asked: Asked, told: Told, member: str | None = None, top: int = 10) -> dict[str, Any]:
+    def count(self, asked: CheckedQuestion, told: Known, member: str | None = None, top: int = 10) -> dict[str, Any]:
         for sentence in asked.idle:
             self._reporter.warn(sentence)
         count = self.counter.count(asked.vote, told, member, top)
-        roster = asked.room.roster
+        roster = asked.voting_body.roster
         seats = len(roster.counted or asked.voters - set(roster.delegates)) + roster.vacancies
         count = {
             **count,
-            "committee": asked.room.committee,
+            "committee": asked.voting_body.committee,
             "roll": count["roll"] | {"seats": seats, "vacancies": roster.vacancies},
             "threshold_assumed": asked.question.threshold is None,
         }
@@ -201,24 +201,24 @@ class Session:
         return {"headline": headline(count)} | count
 
     def path(
-        self, asked: Asked, told: Told, count: Mapping[str, Any], goal: Goal, longest: int | None = None
+        self, asked: CheckedQuestion, told: Known, count: Mapping[str, Any], goal: Goal, longest: int | None = None
     ) -> dict[str, Any]:
         """Return the keys `goal`, `path` and `path_note`, for the count that `told` gave."""
 
-        def p_pass_if(known: Told) -> float:
+        def p_pass_if(known: Known) -> float:
             self._reporter.checkpoint()
             return self.counter.p_pass(asked.vote, known)
 
         return find_path(count, told, goal, p_pass_if, longest)
 
-    def to_cosponsor(self, asked: Asked, count: Mapping[str, Any], top: int) -> list[dict[str, Any]]:
+    def to_cosponsor(self, asked: CheckedQuestion, count: Mapping[str, Any], top: int) -> list[dict[str, Any]]:
         """Return whom to ask to cosponsor, the likeliest to sign first."""
         found = suggest(self.counter.corpus, self.counter.date, asked.vote.upcoming, count["members"])
         if found is None:
             self._reporter.warn("Nobody is suggested as a cosponsor: the record shows no earlier cosponsors.")
         return (found or [])[:top]
 
-    def save(self, counts: Sequence[dict[str, Any]], told: Sequence[Told]) -> None:
+    def save(self, counts: Sequence[dict[str, Any]], told: Sequence[Known]) -> None:
         prospects, ingest = self.counter.prospects, self.counter.ingest
         for count, known in zip(counts, told, strict=True):
             count["saved"] = ledger.save(self._root, count, known, prospects, ingest.id, date_given=self._date_given)

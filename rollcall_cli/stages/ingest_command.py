@@ -19,7 +19,7 @@ from rollcall_cli.stages.runner import run_stage
 from rollcall_cli.stages.single import run_single
 from rollcall_cli.workspace.artifact import Artifact, DamagedError
 from rollcall_cli.workspace.engine import Outcome, as_parameters, require
-from rollcall_cli.workspace.hashing import hash_path
+from rollcall_cli.workspace.hashes import hash_path
 from rollcall_cli.workspace.outputs import ingested_files, input_files, record_ingested
 from rollcall_cli.workspace.references import pointers
 from rollcall_cli.workspace.workspace import Workspace

@@ -30,7 +30,7 @@ _NOT_A_COMMITTEE = r"reading|of the whole|subcommittee|^rules committee$"
 _ADDED_LATER = r"(,? and,? )?(in connection therewith|making an appropriation).*|tie bar with.*|\bomnibus\b|\bbill\b"
 
 
-class History:
+class Timelines:
     """Each table is worked out when it is first read, so that a bill's status alone costs little."""
 
     def __init__(self, corpus: Corpus) -> None:

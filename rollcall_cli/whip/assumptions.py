@@ -9,7 +9,7 @@ from rollcall_cli.fetch.plan import monday_of
 from rollcall_cli.forecaster.unscheduled import HELD, Premise
 from rollcall_cli.report.sentence import ON_THE_BILL
 from rollcall_cli.whip import schedules
-from rollcall_cli.whip.drafting import Upcoming
+from rollcall_cli.whip.drafts import Upcoming
 from rollcall_cli.whip.procedure import is_nomination
 from rollcall_cli.whip.progress import Progress
 from rollcall_cli.whip.request import Question
