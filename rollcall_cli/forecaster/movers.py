@@ -11,8 +11,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from rollcall_cli.data.names import words
 from rollcall_cli.data.view import View
-from rollcall_cli.sources.linking.names import words
 
 _PIECE = re.compile(r"[^\s\-/,;:.()]+|[/,;:()]")  # A word, or a mark that ends a name.
 _LONGEST_WORDING = 600  # In characters. A mover is named near the start.

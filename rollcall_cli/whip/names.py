@@ -6,10 +6,10 @@ from contextlib import suppress
 from typing import Any
 from unicodedata import normalize
 
+from rollcall_cli.data.names import words
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.sources.conventions.congress import party_code
 from rollcall_cli.sources.linking.lookup import Member, MemberIndex, NoSuchMemberError, state_code
-from rollcall_cli.sources.linking.names import words
 
 MEMBER_COLUMNS = "member_id name party state district"
 _VACANT = re.compile(r"\W*(seat\W+)?(vacan(t|cy)|open seat|unfilled)\b", re.IGNORECASE)

@@ -7,11 +7,11 @@ from typing import Any
 import polars as pl
 
 from rollcall_cli.data.corpus import Corpus
+from rollcall_cli.data.names import without_title, words
 from rollcall_cli.data.view import View
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.sources.conventions.congress import party_code
 from rollcall_cli.sources.linking.lookup import NoSuchMemberError, state_code
-from rollcall_cli.sources.linking.names import without_title, words
 from rollcall_cli.whip.names import MEMBER_COLUMNS, Names, is_vacant, party_named
 from rollcall_cli.whip.seats import NEARLY_ALL, SCHEMA, Roster, delegates_among, members_on, seats_to_beat
 

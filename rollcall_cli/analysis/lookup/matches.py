@@ -6,9 +6,9 @@ import re
 import polars as pl
 
 from rollcall_cli.data.corpus import Corpus
+from rollcall_cli.data.names import words
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.sources.linking.lookup import NoSuchMemberError, find_member
-from rollcall_cli.sources.linking.names import words
 
 _LISTED = 8
 

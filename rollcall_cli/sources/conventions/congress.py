@@ -4,8 +4,8 @@ import datetime as dt
 import re
 from functools import lru_cache
 
+from rollcall_cli.data.names import join_text, split_label
 from rollcall_cli.sources.conventions.motions import motion_of
-from rollcall_cli.sources.linking.names import join_text, split_label
 from rollcall_cli.sources.records import Mention
 
 QUORUM_CALLS = "quorum calls"

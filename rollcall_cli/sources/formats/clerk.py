@@ -1,11 +1,11 @@
 """The Clerk of the House's roll-call XML."""
 
+from rollcall_cli.data.names import join_text
 from rollcall_cli.files.cells import date_of
 from rollcall_cli.files.markup import Element, number_at, text_at
 from rollcall_cli.sources.collector import Collector
 from rollcall_cli.sources.conventions import congress
 from rollcall_cli.sources.formats import congress_rollcall
-from rollcall_cli.sources.linking.names import join_text
 from rollcall_cli.sources.records import Mention
 
 FORMAT = "house-clerk"

@@ -4,11 +4,11 @@ from typing import Any
 
 import msgspec
 
+from rollcall_cli.data.names import join_text
 from rollcall_cli.sources.collector import Collector
 from rollcall_cli.sources.conventions import congress
 from rollcall_cli.sources.conventions.choices import choice_of
 from rollcall_cli.sources.formats import congress_rollcall
-from rollcall_cli.sources.linking.names import join_text
 
 CONGRESS_GOV, PROPUBLICA = "congress-gov", "propublica"
 

@@ -6,12 +6,12 @@ from typing import Any, Literal
 
 import msgspec
 
+from rollcall_cli.data.names import join_text
 from rollcall_cli.sources.collector import Collector
 from rollcall_cli.sources.conventions import congress, nominations
 from rollcall_cli.sources.conventions.amendments import house_purpose, senate_purpose
 from rollcall_cli.sources.conventions.choices import choice_of
 from rollcall_cli.sources.formats import congress_rollcall
-from rollcall_cli.sources.linking.names import join_text
 from rollcall_cli.sources.records import RollCall
 
 FORMAT = "congress-votes"

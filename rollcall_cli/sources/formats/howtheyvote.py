@@ -5,11 +5,11 @@ import re
 from collections import defaultdict
 from typing import Any
 
+from rollcall_cli.data.names import join_text
 from rollcall_cli.sources.collector import Collector
 from rollcall_cli.sources.conventions.motions import passed_of
 from rollcall_cli.sources.formats.ballot_cells import parse_choices
 from rollcall_cli.sources.formats.table import TableFormat, TableSet, all_ballots, declared_totals
-from rollcall_cli.sources.linking.names import join_text
 from rollcall_cli.sources.records import Bill, Mention, Person, RollCall, second_of_day
 
 NAME = "howtheyvote"

@@ -6,6 +6,7 @@ from typing import Any
 
 import polars as pl
 
+from rollcall_cli.data.names import split_label, words
 from rollcall_cli.sources.collector import Collector
 from rollcall_cli.sources.conventions import congress, states
 from rollcall_cli.sources.conventions.bare_votes import read_bare_votes
@@ -17,7 +18,6 @@ from rollcall_cli.sources.formats.openstates_json import MADE_ID
 from rollcall_cli.sources.formats.openstates_rolls import mend_rolls
 from rollcall_cli.sources.formats.openstates_voters import with_known_ids, without_phantoms
 from rollcall_cli.sources.formats.table import TableFormat, TableSet, all_ballots
-from rollcall_cli.sources.linking.names import split_label, words
 from rollcall_cli.sources.records import Bill, Mention, Person, RollCall, Service, second_of_day
 
 NAME = "openstates"

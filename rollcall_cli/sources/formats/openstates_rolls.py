@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import polars as pl
 
-from rollcall_cli.sources.linking.names import words
+from rollcall_cli.data.names import words
 from rollcall_cli.sources.records import RollCall
 from rollcall_cli.sources.report import IngestReport
 

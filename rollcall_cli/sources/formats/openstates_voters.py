@@ -4,8 +4,8 @@ from collections import Counter
 
 import polars as pl
 
+from rollcall_cli.data.names import split_label, words
 from rollcall_cli.data.vocabulary import CHOICES
-from rollcall_cli.sources.linking.names import split_label, words
 from rollcall_cli.sources.records import Person, RollCall
 from rollcall_cli.sources.report import IngestReport
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import polars as pl
 
+from rollcall_cli.data.names import join_text, split_label
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.files.cells import refuse
 from rollcall_cli.sources.collector import Collector
@@ -15,7 +16,6 @@ from rollcall_cli.sources.conventions.choices import NOT_SEATED
 from rollcall_cli.sources.formats import congress_rollcall
 from rollcall_cli.sources.formats.ballot_cells import parse_choices
 from rollcall_cli.sources.formats.table import TableFormat, TableSet, declared_totals, report_orphans
-from rollcall_cli.sources.linking.names import join_text, split_label
 from rollcall_cli.sources.records import Mention, Person, RollCall
 from rollcall_cli.sources.report import NO_BALLOTS
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 
 import msgspec
 
+from rollcall_cli.data.names import given_names_agree, words
 from rollcall_cli.sources.conventions import congress
-from rollcall_cli.sources.linking.names import given_names_agree, words
 from rollcall_cli.sources.records import Mention, Person
 
 Key = tuple[str, str]  # A key is a scheme and an id in it.

@@ -8,9 +8,9 @@ from typing import Any
 
 import polars as pl
 
+from rollcall_cli.data.names import split_label, without_title, words
 from rollcall_cli.errors import BillError, RollcallError, UnknownBillError
 from rollcall_cli.sources.conventions.congress import STATE_CODES
-from rollcall_cli.sources.linking.names import split_label, without_title, words
 
 Member = Mapping[str, Any]  # It has member_id and name, and may have party and state.
 _LISTED = 8

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
+from rollcall_cli.data.names import given_names_agree, words
 from rollcall_cli.sources.conventions import congress
 from rollcall_cli.sources.conventions.motions import motion_of
 from rollcall_cli.sources.linking.identity import Directory, Key
-from rollcall_cli.sources.linking.names import given_names_agree, words
 from rollcall_cli.sources.records import Mention, RollCall
 
 _LONGEST_NAME = 3  # A name has at most this many words.

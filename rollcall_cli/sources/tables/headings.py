@@ -5,12 +5,12 @@ from typing import Any
 
 import polars as pl
 
+from rollcall_cli.data.names import join_text
 from rollcall_cli.files.cells import dates_in, is_date, parse_dates
 from rollcall_cli.files.headers import LINE, Grid, column_name, column_names, printable
 from rollcall_cli.sources.collector import Collector
 from rollcall_cli.sources.conventions.choices import meaning_of
 from rollcall_cli.sources.conventions.motions import passed_of
-from rollcall_cli.sources.linking.names import join_text
 from rollcall_cli.sources.tables.cells import is_code
 
 BILL = r"^(?i:[HSAL](?:\.? ?(?:[BRFD]|[JC]R|(?:J\.? ?|Con\.? ?)?Res)\.?|\.) ?-?\d+)"

@@ -10,13 +10,13 @@ from typing import Any
 
 import polars as pl
 
+from rollcall_cli.data.names import given_first, spelling_key, spelling_keys, suffixes, surname, words
 from rollcall_cli.errors import RollcallError
 from rollcall_cli.files.cells import FILE, MISSING, SPREADSHEET_ERRORS
 from rollcall_cli.files.headers import LINE
 from rollcall_cli.sources.collector import Collector
 from rollcall_cli.sources.formats.table import checked
 from rollcall_cli.sources.linking.lookup import NICKNAMES
-from rollcall_cli.sources.linking.names import given_first, spelling_key, spelling_keys, suffixes, surname, words
 from rollcall_cli.sources.records import Mention, Person, Service
 
 _PARTY_TAG = re.compile(r"[(\[]([DRI]|DFL)(?:[-–, ][^()]*)?[)\]]$")  # It matches the end of "Ann Alder (D-12)".
