@@ -5,7 +5,6 @@ their name on a bill like this one, and last their vote with their party on the 
 """
 
 import datetime as dt
-import html
 import re
 from dataclasses import dataclass
 from functools import cached_property
@@ -52,7 +51,7 @@ _ON = {
 
 def quoted(title: str) -> str:
     """Shorten a title, first by the formula with which Congress begins it."""
-    title = _DISAPPROVAL.sub(r"Disapproving the rule on \1", html.unescape(title)).replace('"', "").rstrip(".")
+    title = _DISAPPROVAL.sub(r"Disapproving the rule on \1", title).replace('"', "").rstrip(".")
     if len(title) > _TITLE_WIDTH:
         title = _AMENDING.sub("…to ", title)
     return f"“{shorten(title, _TITLE_WIDTH, placeholder='…')}”"

@@ -217,6 +217,12 @@ def test_joint_committees_and_large_ones_known_by_name_are_not_the_floor():
     ]
 
 
+def test_a_legiscan_title_is_unescaped_once():
+    bills = "bill_id,session_id,bill_number,title,description\n1,7,HB1,Cats &amp; Dogs,A vet&#039;s &amp;lt; sign\n"
+    result = read(legiscan([("H", "Passed", 8, "03-01")]) | {"CT/2021/bills.csv": bills})
+    assert result.rows("bills", "title short_title") == [("A vet's &lt; sign", "Cats & Dogs")]
+
+
 def test_a_district_belongs_to_its_session_and_chamber():
     moved = legiscan([("H", "Passed", 8, "03-01"), ("S", "Passed", 8, "09-01")], "SD-007", "2023")
     terms = read(legiscan([("H", "Passed", 8, "03-01")]) | moved).table("terms").filter(member_id="0")

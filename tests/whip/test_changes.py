@@ -100,7 +100,6 @@ def test_a_new_issue_gives_no_reason(project):
 def test_a_title_is_shortened_by_its_formula():
     title = "To amend the Internal Revenue Code of 1986 to make permanent the credit for planting apple trees."
     assert quoted(title) == "“…to make permanent the credit for planting apple trees”"
-    assert quoted("Cats &amp; Dogs") == "“Cats & Dogs”"
 
 
 def test_a_signer_counts_where_no_signature_has_a_date(tmp_path, monkeypatch):

@@ -1,5 +1,6 @@
 """LegiScan's session datasets, as CSV tables."""
 
+import html
 import re
 from collections import defaultdict
 from pathlib import PurePosixPath
@@ -132,7 +133,9 @@ def _read_bills(
         ]
         referrals = (match[1] for _, text in actions if (match := _REFERRAL.search(text)))
         first_referral = next(referrals, None)
-        title = row["description"] or row["title"]
+        # LegiScan writes titles as for a web page, with &amp; and &#039;.
+        short_title, description = (row[key] and html.unescape(row[key]) for key in ("title", "description"))
+        title = description or short_title
         bill = Bill(
             bill_id=bill_id,
             term=term,
@@ -140,7 +143,7 @@ def _read_bills(
             number=number,
             introduced=introduced,
             title=title,
-            short_title=row["title"] if row["title"] != title else None,
+            short_title=short_title if short_title != title else None,
             latest_title=title,
             committees=[first_referral] if first_referral else [],
             source=NAME,
