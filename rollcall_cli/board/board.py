@@ -146,13 +146,17 @@ class Board:
         return None
 
     def import_sheet(self, chamber: str, bill: str, data: bytes, name: str) -> Summary:
-        """Enter a sheet as one change. Return how many members it changed, and who was left out."""
+        """Enter a sheet as one change. Return how many members it changed, and what was left out.
+
+        A sheet that comes back after some days still holds what was exported, which must not replace newer entries.
+        """
         edits, left_out = edits_in_sheet(data, name, self._predict(chamber, bill)["members"])
         with self._changing(chamber, bill) as entries:
-            before = len(entries.changes)
-            entries.enter(edits)
+            before, outdated = len(entries.changes), entries.outdated(edits)
+            entries.enter([edit for edit in edits if edit not in outdated])
         changed = {edit.id for change in entries.changes[before:] for edit in change.edits}
-        return {"members": len(changed), "left_out": left_out}
+        kept = [f"the {edit.field} of {edit.name}" for edit in outdated]
+        return {"members": len(changed), "left_out": left_out, "kept": kept}
 
     def export_sheet(self, chamber: str, bill: str, *, as_workbook: bool) -> bytes:
         count, entries = self._recount(chamber, bill)

@@ -28,7 +28,7 @@ def edits_in_sheet(data: bytes, name: str, members: Sequence[Mapping[str, Any]])
                 left_out.append(row["name"] or row["member_id"] or row["place"])
                 continue
             for field, cell in cells.items():
-                value = _position(cell) if field == "position" else cell
+                value = _position(cell) if field == "position" else cell.replace("\r\n", "\n")
                 edit = Edit("member", member["member_id"], field, value, name=member["name"])
                 if edits.setdefault((edit.id, field), edit) != edit:
                     raise RollcallError(f"{edit.name} has another {field} above. Keep one row.")

@@ -11,6 +11,7 @@ from rollcall_cli.whip.context import CheckedQuestion, CountContext, Seating
 from rollcall_cli.whip.entries import PINS, Entries, Store
 from rollcall_cli.whip.forecaster_count import check_told
 from rollcall_cli.whip.other_models import FORECASTER
+from rollcall_cli.whip.procedure import check_motion
 from rollcall_cli.whip.request import Question
 
 _OF_THE_QUESTION = ("motion", "assume", "idea_of")
@@ -90,9 +91,12 @@ def ask_with_entries(
     bill = saved.bill if saved else asked.vote.bill_id
     if not use_board or bill is None:
         return Entered(asked)
-    entries = store.read(counter.view.period.chamber, bill)
+    chamber, notes = counter.view.period.chamber, []
+    if saved and saved.chamber != chamber:
+        notes.append(f"Caution: {bill} was added in another chamber. For its entries, give --chamber {saved.chamber}.")
+    entries = store.read(chamber, bill)
     if not entries.changes:
-        return Entered(asked)
+        return Entered(asked, notes=notes)
     if is_rewritten or seating.committee or asked.vote.motion not in ON_THE_BILL or counter.model != FORECASTER:
         note = "The board's entries are not used: they are for the forecaster's count of this bill on the floor."
         return Entered(asked, notes=[note])
@@ -102,7 +106,13 @@ def ask_with_entries(
     }
     if settings.get("idea_of") not in asked.parties:
         settings.pop("idea_of", None)
-    return Entered(context.ask(replace(question, **settings), seating), entries, counter.date, settings)
+    if "motion" in settings:
+        try:
+            check_motion(counter.view, settings["motion"])
+        except RollcallError:  # Refusing would also close the only page on which the entry can be changed.
+            motion = settings.pop("motion")
+            notes.append(f"Caution: the motion entered is left out, as the {chamber} has held no {motion} votes.")
+    return Entered(context.ask(replace(question, **settings), seating), entries, counter.date, settings, notes)
 
 
 def _positions(standing: dict[str, dict[str, str]]) -> dict[str, str]:

@@ -118,6 +118,14 @@ class Entries(msgspec.Struct, kw_only=True):
         undone = {change.undoes for change in self.changes}
         return {at: change for at, change in enumerate(self.changes) if change.undoes is None and at not in undone}
 
+    def outdated(self, edits: Sequence[Edit]) -> list[Edit]:
+        """Return the members' edits that would bring back a value which a later entry has replaced."""
+        made = [edit for change in self.in_force().values() for edit in change.edits]
+        replaced = {(edit.about, edit.id, edit.field, edit.was) for edit in made}
+        standing = self.standing("member")
+        changing = (edit for edit in edits if edit.value != standing.get(edit.id, {}).get(edit.field))
+        return [edit for edit in changing if (edit.about, edit.id, edit.field, edit.value) in replaced]
+
     def next_undo(self) -> int | None:
         return max(self.in_force(), default=None)
 

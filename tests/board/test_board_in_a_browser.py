@@ -141,6 +141,7 @@ def test_a_week_on_the_board(counted, new_tab, tmp_path, monkeypatch):
         page.get_by_role("dialog").locator("textarea").fill("Closed in a hurry")
         page.keyboard.press("Escape")
         expect(page.locator("#history")).to_contain_text("Closed in a hurry")
+        expect(page.locator("#path:focus-within")).to_have_count(1)
         page.locator("main").press("Control+z")
         page.locator("main").press("Control+z")
         assert_shows(page, second)

@@ -1,5 +1,7 @@
 """What the board's server admits and refuses, without a browser or a socket."""
 
+import re
+
 import pytest
 
 from rollcall_cli.board.app import make_app
@@ -62,8 +64,9 @@ def test_a_sheet_is_one_change_that_clears_nothing_and_says_who_was_left_out(ask
     assert imported("Acorn,Leans no,Rang\nBramble,Unclear,\nNobody Here,yea,\n")["imported"] == {
         "members": 2,
         "left_out": ["Nobody Here"],
+        "kept": [],
     }
-    assert imported("Acorn,,\nBramble,oppose,\n")["imported"] == {"members": 1, "left_out": []}
+    assert imported("Acorn,,\nBramble,oppose,\n")["imported"] == {"members": 1, "left_out": [], "kept": []}
     assert "list.csv, row 3: the position is '1'" in imported("Bramble,yea,\nAcorn,1,\n")["error"]
     assert "Fay Acorn has another position" in imported("Acorn,yea,\nFay Acorn,nay,\n")["error"]
     workbook = ask("GET", "sheet", {"format": "xlsx"}).data
@@ -71,6 +74,28 @@ def test_a_sheet_is_one_change_that_clears_nothing_and_says_who_was_left_out(ask
     entries = board.store.read(*BILL.values())
     assert entries.standing("member") == {"M01": {"position": "lean nay", "note": "Rang"}, "M02": {"position": "nay"}}
     assert len(entries.changes) == 2
+
+
+def test_a_sheet_that_comes_back_late_leaves_newer_entries_standing(ask, board):
+    def enter(position):
+        ask("POST", "edits", json=[{"about": "member", "id": "M01", "field": "position", "value": position}])
+
+    enter("lean nay")
+    sheet = ask("GET", "sheet", {"format": "csv"}).text
+    enter("yea")
+    filled = re.sub(r"(?m)^(M02,.*),,,,seated", r"\1,nay,,,seated", sheet)
+    for _ in range(2):  # An import that was undone can be made again.
+        view = ask("POST", "sheet", {"name": "list.csv"}, data=filled).json
+        assert view["imported"] == {"members": 1, "left_out": [], "kept": ["the position of Fay Acorn"]}
+        standing = board.store.read(*BILL.values()).standing("member")
+        assert standing == {"M01": {"position": "yea"}, "M02": {"position": "nay"}}
+        ask("POST", "undo", json=view["undo"])
+
+
+def test_a_motion_that_the_chamber_lacks_does_not_close_the_bills_page(ask):
+    before = ask("GET", "bill").json
+    view = ask("POST", "edits", json=[{"about": "vote", "id": "", "field": "motion", "value": "cloture"}]).json
+    assert view["headline"] == before["headline"] and "has held no cloture votes" in view["notes"][0]
 
 
 def test_a_path_gives_way_to_a_redraw(ask, board):

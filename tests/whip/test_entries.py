@@ -115,6 +115,29 @@ def test_a_dated_count_reads_only_earlier_entries(campaign, monkeypatch):
     assert project.predict("AB 70", date="2023-12-02").members.filter("pinned")["member_id"].to_list() == ["M01"]
 
 
+def test_since_counts_earlier_entries_then_and_only_later_ones_as_news(campaign, monkeypatch):
+    _, project, store, bill = campaign
+    for day, member in ((1, "M01"), (4, "M02")):
+        monkeypatch.setattr(ledger, "now", lambda day=day: dt.datetime(2023, 12, day, 9, tzinfo=dt.UTC))
+        enter(store, ("member", member, "position", "absent"), **bill)
+    count = project.predict("AB 70", date="2023-12-05", since="2023-12-04")
+    then, only_first = (
+        project.predict("AB 70", date=day, pins={"M01": "absent"}, no_board=True)
+        for day in ("2023-12-04", "2023-12-05")
+    )
+    since = count["since"]
+    assert since["then"]["expected_yeas"] == then.expected_yeas
+    causes = {cause["cause"]: cause["expected_yeas"] for cause in since["causes"]}
+    assert causes["entries"] == pytest.approx(count.expected_yeas - only_first.expected_yeas)
+    assert [(member["member_id"], member["cause"]) for member in since["moved"]] == [("M02", "entries")]
+
+
+def test_a_draft_counted_in_another_chamber_says_where_its_entries_are(campaign):
+    _, project, store, _ = campaign
+    store.add_draft("senate", Draft("To dredge the harbor"))
+    assert "give --chamber senate" in project.predict("draft-1").notes[0]
+
+
 def test_members_outweigh_their_party_and_a_draft_is_counted_by_its_id(campaign):
     _, project, store, bill = campaign
     harbor = project.predict("AB 70").members.filter(party="Harbor")["member_id"]

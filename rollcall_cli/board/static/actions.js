@@ -26,10 +26,11 @@ async function importSheet(campaign, picker) {
   const view = await campaign.change("sheet", () => file, { name: file.name }).catch(warn);
   picker.value = "";
   if (!view) return;
-  const { members, left_out: leftOut } = view.imported;
+  const { members, left_out: leftOut, kept } = view.imported;
   const done = members ? `Updated ${plural(members, "member")}. Undo takes it all back.` : "The sheet had nothing new.";
   const rest = leftOut.length ? `\nLeft out, as no such member votes on this: ${leftOut.join(", ")}.` : "";
-  tell(done + rest, { stays: Boolean(rest) });
+  const older = kept.length ? `\nKept as on the board, as the sheet has an earlier entry: ${kept.join(", ")}.` : "";
+  tell(done + rest + older, { stays: Boolean(rest || older) });
 }
 
 function downloadFrom(dialog, campaign, path, options, suffix) {

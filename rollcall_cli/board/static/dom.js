@@ -41,12 +41,20 @@ export function button(label, onclick, attributes = {}) {
 export function redraw(element, ...children) {
   const key = element.contains(document.activeElement) && document.activeElement.dataset.key;
   fill(element, ...children);
-  if (key) element.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+  if (key) focusWithin(element, key);
+}
+
+/** Put the keyboard back on the element with this data-key, or on the part itself if that is no longer listed. */
+function focusWithin(part, key) {
+  part.tabIndex = -1;
+  (part.querySelector(`[data-key="${CSS.escape(key)}"]`) ?? part).focus({ preventScroll: true });
 }
 
 /** Open a dialog, which Escape, its Close button or a click outside it takes away. */
 export function openDialog(kind, title, ...children) {
   const messages = document.getElementById("messages");
+  const opener = document.activeElement;
+  const part = opener.closest("[id]");
   const heading = h("header", {}, h("h2", {}, title), button("Close", () => dialog.close()));
   // The rest of the page lies behind a dialog, so the messages come along with it.
   const dialog = h(`dialog.${kind}`, { "aria-label": title }, h("div.sheet", {}, heading, children), messages);
@@ -54,6 +62,7 @@ export function openDialog(kind, title, ...children) {
   dialog.addEventListener("close", () => {
     if (dialog.contains(messages)) document.body.append(messages);
     dialog.remove();
+    if (part && !opener.isConnected) focusWithin(part, opener.dataset.key);
   });
   document.body.append(dialog);
   dialog.showModal();
