@@ -21,7 +21,7 @@ from rollcall_cli.data.careers import summarize_careers
 from rollcall_cli.data.corpus import SCHEMAS, Corpus
 from rollcall_cli.data.elsewhere import add_committee_ballots, add_votes_elsewhere
 from rollcall_cli.data.library import bills_introduced
-from rollcall_cli.data.misdated import without_misdated
+from rollcall_cli.data.misdated import dated_after_their_term, without_misdated
 from rollcall_cli.data.periods import DAY, Period, floor_votes
 from rollcall_cli.data.trail import OTHER_CHAMBERS, Trails, add_trails, has_trails
 from rollcall_cli.data.view import ABSTENTIONS, UNKNOWN_PARTY, View, positions
@@ -37,8 +37,12 @@ KNOWN_OF_ROLLCALL = (
 
 
 def build_view(corpus: Corpus, period: Period, seed: int) -> View:
+    # A vote that a mistyped date puts in the test period still gets its forecast, so that every id there has one.
+    strays = dated_after_their_term(corpus).filter(
+        ~pl.col("committee"), pl.col("date") >= period.test_start, chamber=period.chamber
+    )
     corpus = without_misdated(corpus)
-    held = floor_votes(corpus, period.chamber)
+    held = pl.concat([floor_votes(corpus, period.chamber), strays]).sort("date", maintain_order=True)
     is_last = pl.col("bill_id").is_not_null() & pl.col("bill_id").is_last_distinct()
     last_day = period.test_end or period.test_start - DAY
     # A vote on many bills is learned from once. In the test period each bill's copy gets its forecast.

@@ -1,4 +1,4 @@
-"""Roll calls whose year cannot be right. They stay in the corpus, but no period, window or forecast counts them.
+"""Roll calls whose year cannot be right. They stay in the corpus, but no model is fitted on them and they set no date.
 
 One vote typed as 2052 would otherwise become the latest, and a late vote dated 1969 would pass for an early one.
 """
@@ -26,6 +26,13 @@ def without_misdated(corpus: Corpus) -> Corpus:
     if wrong.is_empty():
         return corpus
     return replace(corpus, rollcalls=corpus.rollcalls.filter(~pl.col("rollcall_id").is_in(wrong.implode())))
+
+
+def dated_after_their_term(corpus: Corpus) -> pl.DataFrame:
+    """Return the roll calls that were held earlier than their date says. Unlike the others, they hold no future."""
+    outside = misdated(corpus.rollcalls).filter(~pl.col("in_term"))["rollcall_id"]
+    is_late = _DATE.cast(pl.Int32) > _DATE.cast(pl.Int32).median().over("chamber", "term")
+    return corpus.rollcalls.filter(is_late & pl.col("rollcall_id").is_in(outside.implode())).collect()
 
 
 def misdated(rollcalls: pl.LazyFrame) -> pl.DataFrame:

@@ -195,7 +195,7 @@ class JointModel:
         reading, states = lists.read_list(benches, ways, self.settings), []
         # A list may show fewer rebels than were expected, and so move a party away from the side that it names.
         # That is believed only of a list long enough to have been a search, and never so far as to turn the party.
-        searched = (strength.sum() - self.settings.short_list) / self.settings.short_list > _SHUFFLED_RANKS
+        searched = (strength.sum() - self.settings.short_list) / self.settings.list_fade > _SHUFFLED_RANKS
         for group, bench, posterior, old in zip(groups, benches, reading.states, before, strict=True):
             new, among = at_ranks(posterior, group.ranks), group.members if bench.named else slice(None)
             backward = _one_side(given.pins[among], strength[among]) * (new - old) < 0

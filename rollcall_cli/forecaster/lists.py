@@ -71,6 +71,11 @@ def read_list(benches: list[Bench], way_weights: np.ndarray, settings: Forecaste
     # A party's names came by the selection of the whole list, or else by one of their own.
     either_way = [shared * each + (1 - shared) * (each @ selections.prior)[:, None] for each in likelihoods]
     overall = [bench.prior @ each for bench, each in zip(benches, either_way, strict=True)]
+    by_selection = selections.prior * np.prod(overall, axis=0)
+    fair = float(by_selection[selections.fair].sum() / by_selection.sum())
+    # No selection describes every real list, so a short one that is no fair sample is believed only in part.
+    names = sum((~bench.silent).sum() for bench in benches)
+    doubt = settings.list_misleads * (1 - fair) * 0.5 ** (names / settings.long_list)
 
     states = []
     for place, bench in enumerate(benches):
@@ -80,9 +85,9 @@ def read_list(benches: list[Bench], way_weights: np.ndarray, settings: Forecaste
             from_others *= given_ours @ either_way[other]
         selection = shared * from_others + (1 - shared) * selections.prior * from_others.sum(axis=1, keepdims=True)
         weights = bench.prior[:, None] * likelihoods[place] * selection
-        states.append(_among_the_silent(bench, selections, weights) if bench.named else weights.sum(axis=1))
-    weights = selections.prior * np.prod(overall, axis=0)
-    return Reading(states, float(weights[selections.fair].sum() / weights.sum()))
+        read = _among_the_silent(bench, selections, weights) if bench.named else weights.sum(axis=1) / weights.sum()
+        states.append((1 - doubt) * read + doubt * bench.prior)
+    return Reading(states, fair)
 
 
 def _states_given(ours: Bench, theirs: Bench, way_weights: np.ndarray, together: float) -> np.ndarray:
@@ -94,8 +99,6 @@ def _states_given(ours: Bench, theirs: Bench, way_weights: np.ndarray, together:
 
 def _likelihood(bench: Bench, selections: _Selections, settings: ForecasterSettings) -> np.ndarray:
     """Return the chance of exactly these names from a party, by state and selection, up to a constant."""
-    if not bench.named:  # Lists often leave a whole party out, so its silence says nothing.
-        return np.ones_like(selections.yeas_listed)
     yea = (1 - settings.surprising_names) * bench.yea + settings.surprising_names * SHARES[:, None]
     who = np.log(yea) @ bench.for_it + np.log1p(-yea) @ bench.against_it
     listed = bench.for_it.sum() * np.log(selections.yeas_listed)
@@ -103,6 +106,8 @@ def _likelihood(bench: Bench, selections: _Selections, settings: ForecasterSetti
     share = _silent_share(bench, yea)[:, None]
     unlisted = bench.silent.sum() * np.log1p(-share * selections.yeas_listed - (1 - share) * selections.nays_listed)
     total = who[:, None] + listed + unlisted
+    if not bench.named:  # Lists often leave a whole party out, so its silence says little.
+        return settings.party_left_out + (1 - settings.party_left_out) * np.exp(total)
     return _at_face_value(bench, selections, np.exp((total - total[bench.prior > 0].max()).clip(-200, 0)))
 
 

@@ -253,10 +253,16 @@ class ForecasterSettings:
     """The chance, before its names are read, that a list is a fair sample of the chamber."""
     same_selection: Share = 0.9
     """The chance that a party's members came onto a list in the same way as the other parties' did."""
-    surprising_names: Chance = 0.15
+    surprising_names: Chance = 0.25
     """The share of a list's names who are there for reasons that their record does not show."""
     parties_move_together: Share = 0.8
     """How far one party's names speak for another party, from 0 (not at all) to 1 (as in the precedents)."""
+    party_left_out: Chance = 0.3
+    """The chance that whoever made a list did not ask a party that has no name on it."""
+    list_misleads: Share = 0.3
+    """The chance that a short, selected list says nothing of the members who are not on it."""
+    long_list: Positive = 20.0
+    """That chance halves with every so many names."""
     own_reasons: Chance = 0.002
     """The chance that a pin in a fair sample says nothing of anyone else."""
     lean_ratio: Annotated[float, Meta(ge=1, le=1000)] = 4.0
@@ -273,8 +279,10 @@ class ForecasterSettings:
     """So many of the most similar earlier votes are read for that."""
     small_party_loyalty: Chance = 0.93
     """The share of a party with no line of its own who follow its stated position."""
-    short_list: Positive = 2.0
-    """A list of this many names or fewer moves a party only toward their side. The limit fades by twice as many."""
+    short_list: Positive = 3.0
+    """A list of this many names or fewer moves a party only toward their side."""
+    list_fade: Positive = 5.0
+    """That limit fades away over so many further names."""
 
     # Turnout.
 

@@ -5,6 +5,7 @@ import datetime as dt
 import pytest
 from source_fixtures import read
 
+from rollcall_cli.data.as_of import build_view
 from rollcall_cli.data.misdated import misdated
 from rollcall_cli.data.periods import choose_period
 from rollcall_cli.options import SplitOptions
@@ -63,3 +64,19 @@ def test_a_stray_is_found_without_numbers_to_go_by():
 )
 def test_real_gaps_are_left_alone(days, term):
     assert misdated(chamber(days, term=term).corpus.rollcalls).is_empty()
+
+
+def test_a_vote_misdated_into_the_test_year_is_forecast_and_never_trained_on():
+    rows = [
+        f"{day.year}-{n},{day},{day.year},a,yea"
+        for year in (2021, 2024)
+        for n, day in enumerate(d.replace(year=year) for d in DAYS)
+    ]
+    corpus = read(
+        {"votes.csv": "\n".join(["rollcall_id,date,term,member_id,choice", *rows, "late,2024-11-30,2021,a,nay"])}
+    ).corpus
+    tested, trained = (
+        build_view(corpus, choose_period(corpus, options), 0).agenda
+        for options in (SplitOptions(test_year=2024), SplitOptions(open_ended=True))
+    )
+    assert tested["rollcall_id"][-1] == "late" and "late" not in trained["rollcall_id"]
