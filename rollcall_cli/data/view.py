@@ -132,7 +132,8 @@ class View:
     @cached_property
     def main_parties(self) -> list[str]:
         """The two largest parties at the end of the training period, in alphabetical order."""
-        seats = group_counts(self.party[[self.n_train - 1]], len(self.parties))[0]
+        # The last roll alone may have been cut short.
+        seats = group_counts(self.party[max(self.n_train - 3, 0) : self.n_train], len(self.parties)).max(axis=0)
         return sorted(self.parties[party] for party in np.argsort(-seats, kind="stable")[:2] if seats[party])
 
     @cached_property
