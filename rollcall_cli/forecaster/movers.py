@@ -51,7 +51,7 @@ class Roll:
 
     @cached_property
     def _by_stems(self) -> dict[tuple[str, ...], list[int]]:
-        found = defaultdict(list)
+        found: dict[tuple[str, ...], list[int]] = defaultdict(list)
         for member, name in enumerate(self.names):
             if len(name) > 1:
                 found[name[0][:_STEM], name[-1][:_STEM]].append(member)

@@ -111,7 +111,7 @@ class ForecasterCount:
         swing = counted[np.argsort(doubt[counted], kind="stable")]
         to_call = calls.calls(members, self._benches, count, dict(told.positions), self.reason, top)
         defectors = (member for party in to_call if party["line"] != "split" for member in party["members"])
-        result = self.about | {
+        result: dict[str, Any] = self.about | {
             "positions": dict(told.positions),
             "pins_are": told.pins_are if told.pins else None,
             "turnout": "full" if told.full_turnout else "usual",
