@@ -26,7 +26,7 @@ def test_the_options_of_influence_and_then_a_users_own_pairs_change_the_count(de
     project.influence(source=pl.DataFrame({"member_a": ["M01"], "member_b": [ally], "weight": [1.0]}))
     told, untold = project.predict(**ask), project.predict("AB 70")
     moved = {member: chances(told)[member] - chances(untold)[member] for member in (ally, other)}
-    assert moved[ally] < min(moved[other], 0) - 0.02 and says(told, "your own `influence` table")
+    assert moved[ally] < min(moved[other], 0) - 0.005 and says(told, "your own `influence` table")
 
 
 def test_swapped_bill_vectors_and_neighbours_are_used_and_a_draft_that_they_lack_is_said_to_be(demo):

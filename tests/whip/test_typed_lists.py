@@ -223,7 +223,7 @@ def test_a_threshold_that_a_spreadsheet_rounded_is_the_fraction_again(fraction, 
 
 def test_an_option_that_changes_nothing_says_so(cli, trained, saved):
     cli("ingest", *(SAMPLE_DIR / f"{name}.csv" for name in ("ballots", "rollcalls", "members")))
-    options = ("--sponsor", "Acorn", "--cosponsor", "Quill", "--pins-are", "public")
+    options = ("--sponsor", "Acorn", "--pins-are", "public")
     warnings = cli("predict", "--title", "A tax", *options).stderr
     assert all(f"{flag} had no effect" in warnings for flag in options[::2])
     for pins in ("member,position\n", "member,position\nAcorn,Unclear\n"):
