@@ -36,6 +36,7 @@ def finished(cli):
     return {path.parent.name: path.stat().st_mtime_ns for path in manifests}
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_the_serial_result(cluster, ingested, quick, tmp_path):
     serial = ingested.copy(tmp_path / "serial")
     command = ("sweep", "train.model=joint-gcn,ideal-points", *YEARS, *quick)
@@ -49,6 +50,7 @@ def test_a_worker_s_error_is_shown_as_a_local_one_is(cluster, ingested):
     assert "absent.txt does not exist" in message
 
 
+@pytest.mark.slow
 def test_a_lost_worker_loses_no_finished_window(cluster, ingested, tmp_path):
     serial = ingested.copy(tmp_path / "serial")
     command = ("sweep", "train.seed=0,1,2,3,4,5", "--model", "ideal-points", *YEARS)

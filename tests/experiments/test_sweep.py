@@ -53,6 +53,7 @@ def test_an_interrupted_sweep_resumes(ingested, monkeypatch):
     assert resumed["points"][1]["accuracy"] == resumed["points"][1]["baselines"]["party-rule"]["accuracy"]
 
 
+@pytest.mark.slow
 def test_two_jobs_give_the_serial_result(ingested, tmp_path):
     other = ingested.copy(tmp_path / "other")
     assert other.json("sweep", RULES, *YEARS, "--jobs", 2) == ingested.json("sweep", RULES, *YEARS)
@@ -81,6 +82,7 @@ def test_a_wrong_call_is_refused_before_any_work(ingested, arguments, message):
     assert not (ingested.workspace / "artifacts" / "train").exists()
 
 
+@pytest.mark.slow
 def test_reproduce_sets_every_published_table_beside_ours(ingested, quick):
     flags = ("--vectors", "corpus", "--width", 50, "--width", 12, "--windows", 1, *quick)
     result = ingested.json("reproduce", *flags)

@@ -140,6 +140,7 @@ def test_a_tiny_chamber_with_no_parties_or_text(cli, tmp_path, rollcalls):
         (["other/european-parliament.tar.xz"], ["--test-start", "2025-07-01"]),
     ],
 )
+@pytest.mark.slow
 def test_other_legislatures(cli, real_data, sources, split):
     scores = cli.json("run", *(real_data / source for source in sources), "--model", "forecaster", *split)
     assert beats_baselines(scores)

@@ -21,6 +21,7 @@ def test_method_b_prefers_the_nearest_member(ingested, quick):
     assert [name for name in arrays if "weight_ih" in name] == ["weights.text.lstm.weight_ih_l0"]
 
 
+@pytest.mark.slow
 def test_each_ablation_and_ratio_variant_is_another_model(ingested, quick):
     def points(*axes):
         return ingested.json("sweep", *axes, "--model", "joint-gcn", "--windows", 1, *quick)

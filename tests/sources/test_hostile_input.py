@@ -187,6 +187,7 @@ EDITS = st.sampled_from([b"", b"\n", b",", b'"', b"0", b"-1", b"null", b"NA", b"
 
 @settings(max_examples=80)
 @given(data=st.data(), files=st.sampled_from(SOURCES))
+@pytest.mark.slow
 def test_damage_anywhere_gives_a_sound_corpus_or_a_clear_error(data, files):
     name = data.draw(st.sampled_from(sorted(files)))
     text = files[name].encode()

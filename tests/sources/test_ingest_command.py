@@ -178,6 +178,7 @@ def test_several_processes_give_what_one_does(monkeypatch):
     ),
     data=st.data(),
 )
+@pytest.mark.slow
 def test_ballots_come_back_in_one_order_however_they_were_listed(cast, data):
     lines = data.draw(st.permutations([f"r{n},2024-01-01,{who},{choice}\n" for (n, who), choice in cast.items()]))
     cut = data.draw(st.integers(0, len(lines)))

@@ -249,6 +249,7 @@ def test_new_hampshires_real_export(cli, real_data):
         ("european-parliament", [("european-parliament", 293, 0)], 734, 0),
     ],
 )
+@pytest.mark.slow
 def test_real_legislatures(cli, real_data, archive, chambers, members, warned):
     summary = cli.json("ingest", real_data / f"other/{archive}.tar.xz")
     assert [(row["chamber"], row["floor"], row["committee"]) for row in summary["chambers"]] == chambers

@@ -47,6 +47,7 @@ def test_accuracy_is_that_of_the_predictions_file(demo, tmp_path):
     assert against == {"mean": 0, "low": 0, "high": 0}
 
 
+@pytest.mark.slow
 def test_the_same_seed_gives_the_same_bytes_in_another_process(demo):
     demo("train", *QUICK)
     demo("ratio")

@@ -59,6 +59,7 @@ def test_a_seat_left_empty_is_a_vacancy(cli, saved):
     assert "Vacant seats (1) count toward a threshold of the seats." in count["notes"]
 
 
+@pytest.mark.slow
 def test_michigans_house_has_110_seats_and_needs_56(cli, real_data):
     cli("ingest", real_data / "other/michigan-2019-2022.tar.xz")
     count = cli.json(*DRAFT, "--chamber", "mi-house", "--train-years", 1)

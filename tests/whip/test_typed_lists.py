@@ -228,4 +228,4 @@ def test_an_option_that_changes_nothing_says_so(cli, trained, saved):
     assert all(f"{flag} had no effect" in warnings for flag in options[::2])
     for pins in ("member,position\n", "member,position\nAcorn,Unclear\n"):
         assert "--pin had no effect" in trained(*BILL, "--pin", saved(pins)).stderr
-    assert "no effect" not in trained(*BILL, *options[:4]).stderr
+    assert "no effect" not in trained(*BILL, *options[:2], "--cosponsor", "Quill").stderr

@@ -12,6 +12,7 @@ SCRIPT = Path(__file__).parents[2] / "benchmarks" / "faults.py"
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="the trials fork")
+@pytest.mark.slow
 def test_no_fault_loses_anything_and_the_next_run_recovers():
     # In a process of its own: a fork of this one would inherit Polars' threads, dead.
     result = subprocess.run([sys.executable, SCRIPT, "--quick"], capture_output=True, text=True)
