@@ -214,7 +214,14 @@ class Suite:
         # Only the iterations are scaled up, not R's start or the search for starting values.
         pscl = replace(long, seconds=long.seconds + 10 * (long.seconds - short.seconds))
         for model, cost in zip(self.models, costs, strict=True):
-            yield Row(f"A window of `{model}`", cost, "R's `pscl::ideal`", pscl, 1 / 10, 2000)
+            yield Row(
+                f"A window of `{model}`",
+                cost,
+                "R's `pscl::ideal`",
+                pscl,
+                1 / (20 if model == "forecaster" else 10),
+                2000,
+            )
 
     def epoch(self) -> Iterator[Row]:
         rollcall = self.fresh()
